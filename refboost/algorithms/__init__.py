@@ -1,0 +1,25 @@
+"""The algorithms, one file each, and the table of their public names."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from refboost.algorithms import adaboost, m1, samme
+from refboost.algorithms.loop import Algorithm
+from refboost.values.errors import InputError, shown
+
+_REGISTERED: tuple[Algorithm[Any, Any], ...] = (
+    adaboost.ALGORITHM,
+    m1.ALGORITHM,
+    samme.ALGORITHM,
+)
+
+ALGORITHMS: Mapping[str, Algorithm[Any, Any]] = MappingProxyType(
+    {algorithm.name: algorithm for algorithm in _REGISTERED}
+)
+
+
+def algorithm_named(name: object) -> Algorithm[Any, Any]:
+    if not isinstance(name, str) or name not in ALGORITHMS:
+        raise InputError(f"algorithm {shown(name)} is not one of {', '.join(ALGORITHMS)}")
+    return ALGORITHMS[name]

@@ -1,0 +1,133 @@
+"""AdaBoost for two classes (Freund and Schapire 1997, in the form of Schapire and Singer 1999).
+
+Write y and h for a label and a prediction as -1 or +1; the second class in ascending order is +1.
+
+    D_1(i) = 1/m                                        start
+    for t = 1, 2, ...
+        learn h_t from the rows weighted by D_t         problem
+        e_t = sum of D_t(i) where h_t(x_i) != y_i       weighted_error
+        beta_t = e_t / (1 - e_t)                        beta_from_error
+        alpha_t = ln(1 / beta_t) / 2                    alpha_from_beta
+        w(i) = D_t(i) exp(-alpha_t y_i h_t(x_i))        reweight
+        D_t+1(i) = w(i) / Z_t,  Z_t = sum of w          normalise
+    H(x) = sign of F(x),  F = sum of alpha_t h_t        vote
+
+The training error is at most the product of the Z_t. A learning rate multiplies each alpha_t,
+in the update as in the vote.
+
+Where the formulas give out: at e = 0 the vote is infinite, so that hypothesis decides alone, as
+its negation does at e = 1. At e = 1/2 the weights would never move again, so the run stops without
+the round. Between 1/2 and 1, alpha is negative and the formulas hold as they stand.
+
+>>> from refboost import Dataset, adaboost
+>>> data = Dataset.from_arrays([[1], [2], [3]], ["no", "yes", "no"])
+>>> model = adaboost.fit(data, rounds=3, exact=True)
+>>> [str(each.error) for each in model.rounds]
+['1/3', '1/4', '1/6']
+>>> model.predict([[1], [2], [3]]).tolist()
+['no', 'yes', 'no']
+"""
+
+import math
+from fractions import Fraction
+from functools import partial
+
+from attrs import field, frozen
+
+from refboost.algorithms.loop import Algorithm
+from refboost.algorithms.settings import DEFAULTS, Settings
+from refboost.learners.stump import StumpLearner
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.ensemble import Classifier
+from refboost.values.errors import InputError, shown
+from refboost.values.immutable import BY_CONTENTS, Floats, Indices, Mask, Value, read_only
+from refboost.values.numbers import Number, log, power, same, sqrt
+from refboost.values.rounds import Measures, Reason, Stop
+
+HALF = Fraction(1, 2)
+
+
+@frozen
+class State(Value):
+    """All that the next round needs. Labels, like predictions, are positions in the classes."""
+
+    weights: Distribution
+    labels: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    learning_rate: float
+    last: Measures | None = None
+    """The numbers of the round that led here."""
+
+
+def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+    if len(data.classes) > 2:
+        raise InputError(
+            f"adaboost takes two classes, but labels has {len(data.classes)}: "
+            f"{shown(data.classes.tolist())}; use samme"
+        )
+    return State(settings.starting_weights(data), data.class_indices, settings.learning_rate)
+
+
+def problem(state: State) -> Distribution:
+    """The learner's task is to classify the rows under the current weights."""
+    return state.weights
+
+
+def weighted_error(weights: Distribution, wrong: Mask) -> Number:
+    return weights.mass(wrong)
+
+
+def beta_from_error(error: Number) -> Number:
+    """The odds of a mistake."""
+    return error / (1 - error)
+
+
+def alpha_from_beta(beta: Number) -> float:
+    """Half the log-odds of being right: the step that minimises Z."""
+    return -log(beta) / 2
+
+
+def reweight(weights: Distribution, wrong: Mask, beta: Number) -> Distribution:
+    """Multiply each weight by exp(-alpha y h): sqrt(beta) if it is right, else 1 / sqrt(beta).
+
+    The root is applied as a factor common to all rows, which normalising removes again. That is
+    why exact weights stay rational.
+    """
+    return weights.scaled(wrong, 1 / beta).times(sqrt(beta))
+
+
+def normalise(weights: Distribution) -> tuple[Distribution, Number]:
+    """The weights divided by their sum Z, and Z."""
+    return weights.normalised(), weights.total
+
+
+def step(state: State, predictions: Indices) -> State | Stop:
+    """One round, given the weak hypothesis's predictions on the training rows."""
+    wrong = predictions != state.labels
+    error = weighted_error(state.weights, wrong)
+    if same(error, HALF):
+        return Stop(Reason.NO_EDGE, error)
+
+    # Past 1/2, work from the negated hypothesis: 1 - error would lose the digits of a small rest.
+    negated = error > 0.5
+    lesser_error = weighted_error(state.weights, ~wrong) if negated else error
+    if lesser_error == 0:
+        return Stop.perfect(error, -math.inf if negated else math.inf)
+    rate = -state.learning_rate if negated else state.learning_rate
+    beta = power(beta_from_error(lesser_error), rate)
+
+    weights, z = normalise(reweight(state.weights, wrong, beta))
+    last = Measures(error, alpha_from_beta(beta), odds=1 / beta, normaliser=z, bound_factor=z)
+    return State(weights, state.labels, state.learning_rate, last)
+
+
+def vote(alpha: float, predictions: Indices, class_count: int = 2) -> Floats:
+    """alpha h(x), one round's part of F(x)."""
+    return alpha * (2.0 * predictions - 1.0)
+
+
+ALGORITHM: Algorithm[State, Classifier] = Algorithm(
+    "adaboost", start, problem, step, partial(Classifier, vote=vote), StumpLearner()
+)
+run = ALGORITHM.run
+fit = ALGORITHM.fit

@@ -1,0 +1,154 @@
+"""The one loop that drives every algorithm: set a problem, learn, take a step."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+from attrs import field, frozen
+
+from refboost.algorithms.settings import Settings
+from refboost.learners.function import LearnerFunction, as_learner
+from refboost.values.dataset import Dataset, Schema
+from refboost.values.distribution import BIT_BUDGET, Distribution
+from refboost.values.ensemble import Ensemble
+from refboost.values.errors import InputError, shown, whole_number
+from refboost.values.hypothesis import Learner
+from refboost.values.immutable import BY_CONTENTS, Array, Value, read_only
+from refboost.values.rounds import Measures, Reason, Round, Stop
+
+DEFAULT_ROUNDS = 100
+
+AnyLearner: TypeAlias = Learner[Any] | LearnerFunction
+
+
+class BoostingState(Protocol):
+    """All that the loop knows of an algorithm's state."""
+
+    @property
+    def weights(self) -> Distribution: ...
+
+    @property
+    def last(self) -> Measures | None: ...
+
+
+State = TypeVar("State", bound=BoostingState)
+Model = TypeVar("Model", bound=Ensemble)
+
+
+@frozen
+class Stage(Value, Generic[State]):
+    """One round of a run, from the state that it starts in to what `step` makes of it."""
+
+    number: int
+    """The round's number, counting from 1."""
+    before: State = field(repr=False)
+    predictions: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    """The weak hypothesis's outputs on the training rows."""
+    round: Round | None
+    """The accepted round, or None if the hypothesis was refused."""
+    after: State | Stop = field(repr=False)
+
+    @property
+    def weights(self) -> Distribution:
+        """D_t, the distribution that this round was trained on."""
+        return self.before.weights
+
+    @property
+    def stop(self) -> Stop | None:
+        """Why the run ends with this round, if it does."""
+        if isinstance(self.after, Stop):
+            return self.after
+        return Stop(Reason.OUT_OF_DIGITS) if self.after.weights.exhausted else None
+
+
+@frozen(repr=False)
+class Algorithm(Generic[State, Model]):
+    """An algorithm's pure functions, and the verbs that every algorithm derives from them."""
+
+    name: str
+    start: Callable[[Dataset, Settings], State]
+    problem: Callable[[State], Any]
+    step: Callable[[State, Array], State | Stop]
+    model: Callable[[str, float, Schema, tuple[Round, ...], Stop], Model]
+    default_learner: Learner[Any]
+
+    def __repr__(self) -> str:
+        return f"Algorithm({self.name})"
+
+    def run(
+        self,
+        data: Dataset,
+        *,
+        learner: AnyLearner | None = None,
+        learning_rate: float = 1.0,
+        exact: bool = False,
+        bit_budget: int = BIT_BUDGET,
+        seed: int = 0,
+    ) -> Iterator[Stage[State]]:
+        """Yield the rounds one at a time, until the algorithm stops. That may be never.
+
+        `learner` is a weak learner or a function `learn(features, labels, weights)`.
+        `exact` computes with fractions, until their denominator outgrows `bit_budget`.
+        """
+        settings = Settings(learning_rate, exact, bit_budget)
+        return self.run_from(self.start(checked_data(data), settings), data, learner, seed)
+
+    def fit(
+        self,
+        data: Dataset,
+        rounds: int = DEFAULT_ROUNDS,
+        *,
+        learner: AnyLearner | None = None,
+        learning_rate: float = 1.0,
+        exact: bool = False,
+        bit_budget: int = BIT_BUDGET,
+        seed: int = 0,
+    ) -> Model:
+        """The model after at most `rounds` rounds of `run`."""
+        stages = self.run(
+            data,
+            learner=learner,
+            learning_rate=learning_rate,
+            exact=exact,
+            bit_budget=bit_budget,
+            seed=seed,
+        )
+        return self.collect(stages, data, rounds, learning_rate)
+
+    def run_from(
+        self, state: State, data: Dataset, learner: AnyLearner | None, seed: int
+    ) -> Iterator[Stage[State]]:
+        """As `run`, from any state."""
+        seed = whole_number(seed, "seed")
+        search = (self.default_learner if learner is None else as_learner(learner)).prepare(data)
+
+        def stages(state: State) -> Iterator[Stage[State]]:
+            for number in count(1):
+                hypothesis = search(self.problem(state), (seed, number))
+                predictions = hypothesis.outputs(data.features)
+                after = self.step(state, predictions)
+                accepted = None if after.last is None else Round.of(after.last, hypothesis)
+                yield Stage(number, state, predictions, accepted, after)
+                if isinstance(after, Stop) or after.weights.exhausted:
+                    return
+                state = after
+
+        return stages(state)
+
+    def collect(
+        self, stages: Iterable[Stage[State]], data: Dataset, rounds: int, learning_rate: float
+    ) -> Model:
+        """The model made of the first `rounds` of `stages`. It keeps no weights."""
+        accepted = []
+        stage = None
+        for stage in islice(stages, min(whole_number(rounds, "rounds"), 2**62)):
+            if stage.round is not None:
+                accepted.append(stage.round)
+        stop = (stage and stage.stop) or Stop(Reason.ROUNDS_DONE)
+        return self.model(self.name, float(learning_rate), data.schema, tuple(accepted), stop)
+
+
+def checked_data(data: Dataset) -> Dataset:
+    if not isinstance(data, Dataset):
+        raise InputError(f"data must be Dataset.from_arrays(features, labels), not {shown(data)}")
+    return data

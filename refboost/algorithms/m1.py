@@ -1,0 +1,84 @@
+"""AdaBoost.M1, for any number of classes (Freund and Schapire 1996).
+
+    D_1(i) = 1/m
+    for t = 1, 2, ...
+        learn h_t from the rows weighted by D_t
+        e_t = sum of D_t(i) where h_t(x_i) != y_i;  stop if e_t >= 1/2
+        beta_t = e_t / (1 - e_t)
+        multiply the weights of the RIGHTLY classified rows by beta_t, and normalise
+    H(x) = the class with the greatest total of alpha_t = ln(1 / beta_t)
+
+The training error is at most the product of 2 sqrt(e_t (1 - e_t)). For two classes this is
+`adaboost` with every vote doubled. The paper goes on at exactly 1/2, with a vote of 0 that changes
+nothing. A learning rate is a power of beta_t.
+
+>>> from refboost import Dataset, m1
+>>> data = Dataset.from_arrays([[1], [2], [3]], ["a", "b", "c"])
+>>> [str(each.error) for each in m1.fit(data, rounds=3, exact=True).rounds]
+['1/3', '1/4', '1/6']
+"""
+
+from functools import partial
+
+import numpy as np
+
+from refboost.algorithms.adaboost import (
+    HALF,
+    State,
+    beta_from_error,
+    normalise,
+    problem,
+    weighted_error,
+)
+from refboost.algorithms.loop import Algorithm
+from refboost.algorithms.settings import DEFAULTS, Settings
+from refboost.learners.stump import StumpLearner
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.ensemble import Classifier
+from refboost.values.immutable import Floats, Indices, Mask
+from refboost.values.numbers import Number, log, power, product, same, sqrt
+from refboost.values.rounds import Measures, Reason, Stop
+
+
+def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+    return State(settings.starting_weights(data), data.class_indices, settings.learning_rate)
+
+
+def alpha_from_beta(beta: Number) -> float:
+    """The log-odds of being right."""
+    return -log(beta)
+
+
+def reweight(weights: Distribution, wrong: Mask, beta: Number) -> Distribution:
+    """Shrink the rows that are right. Shrinking the wrong ones is a common misprint."""
+    return weights.scaled(~wrong, beta)
+
+
+def step(state: State, predictions: Indices) -> State | Stop:
+    """One round, given the weak hypothesis's predictions on the training rows."""
+    wrong = predictions != state.labels
+    error = weighted_error(state.weights, wrong)
+    if error == 0:
+        return Stop.perfect(error)
+    if same(error, HALF):
+        return Stop(Reason.NO_EDGE, error)
+    if error > 0.5:
+        return Stop(Reason.WORSE_THAN_CHANCE, error)
+
+    beta = power(beta_from_error(error), state.learning_rate)
+    weights, z = normalise(reweight(state.weights, wrong, beta))
+    last = Measures(error, alpha_from_beta(beta), 1 / beta, z, product(z, 1 / sqrt(beta)))
+    return State(weights, state.labels, state.learning_rate, last)
+
+
+def vote(alpha: float, predictions: Indices, class_count: int) -> Floats:
+    """alpha for the predicted class and 0 for the others, as classes by rows."""
+    return np.asarray(alpha * (predictions == np.arange(class_count)[:, None]))
+
+
+ALGORITHM: Algorithm[State, Classifier] = Algorithm(
+    "adaboost.m1", start, problem, step, partial(Classifier, vote=vote), StumpLearner()
+)
+run = ALGORITHM.run
+fit = ALGORITHM.fit

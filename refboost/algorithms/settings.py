@@ -1,0 +1,46 @@
+"""What a run is asked for, checked once."""
+
+import math
+from numbers import Real
+
+from attrs import field, frozen
+
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import BIT_BUDGET, Distribution, proportional_to
+from refboost.values.errors import InputError, shown, whole_number
+
+GREATEST_LEARNING_RATE = 10**6
+_GREATEST_EXACT_RATE = 10  # One round multiplies the length of the fractions by the rate.
+
+
+def checked_learning_rate(rate: float) -> float:
+    if not isinstance(rate, Real) or not 0 < rate <= GREATEST_LEARNING_RATE or math.isnan(rate):
+        raise InputError(
+            f"learning_rate must be above 0 and at most {GREATEST_LEARNING_RATE:,}, "
+            f"not {shown(rate)}"
+        )
+    return float(rate)
+
+
+@frozen
+class Settings:
+    """The learning rate, which multiplies every alpha, and the arithmetic."""
+
+    learning_rate: float = field(default=1.0, converter=checked_learning_rate)
+    exact: bool = False
+    bit_budget: int = BIT_BUDGET
+
+    def __attrs_post_init__(self) -> None:
+        whole_number(self.bit_budget, "bit_budget", least=1)
+        if self.exact and self.learning_rate not in range(1, _GREATEST_EXACT_RATE + 1):
+            raise InputError(
+                f"exact mode needs a whole learning_rate up to {_GREATEST_EXACT_RATE}, not "
+                f"{self.learning_rate:g}: a fractional power makes the weights irrational"
+            )
+
+    def starting_weights(self, data: Dataset) -> Distribution:
+        """D_1: 1/m on every row, or in proportion to the weights that `data` gives."""
+        return proportional_to(data.weights, exact=self.exact, bit_budget=self.bit_budget)
+
+
+DEFAULTS = Settings()

@@ -1,0 +1,1 @@
+"""Weak learners: each turns weighted rows into an immutable hypothesis."""

@@ -1,0 +1,73 @@
+"""Any function of the user's as a weak learner."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from attrs import frozen
+
+from refboost.values import cells as cell
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.errors import InputError, shown
+from refboost.values.features import Features
+from refboost.values.hypothesis import Hypothesis, Learner, Seed
+from refboost.values.immutable import Array
+
+LearnerFunction: TypeAlias = Callable[[Array, Array, Array], Any]
+"""`learn(features, labels, weights)`, returning a function from features to labels."""
+
+
+@frozen
+class FunctionHypothesis(Hypothesis):
+    """A user's rule from a table of features to labels."""
+
+    function: Callable[[Array], Any]
+
+    def outputs(self, features: Features) -> Array:
+        name = "the weak hypothesis's predictions"
+        labels = cell.as_cells(self.function(features.as_given()), name)
+        indices = self.schema.class_indices(labels, len(features), name)
+        classes = shown(self.schema.classes.tolist())
+        cell.refuse_first(indices < 0, labels, name, f"is not one of the classes {classes}")
+        return indices
+
+    def __str__(self) -> str:
+        return getattr(self.function, "__name__", None) or str(self.function)
+
+
+@frozen
+class FunctionLearner:
+    """Calls `learn(features, labels, weights)` each round, on the rows that have weight.
+
+    The arguments are arrays: labels as the caller gave them, and weights that sum to 1, which are
+    fractions in exact mode. It returns a function from features to labels, or an object whose
+    `predict` is one.
+    """
+
+    learn: LearnerFunction
+
+    def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Hypothesis]:
+        features = data.features.as_given()
+
+        def search(weights: Distribution, seed: Seed) -> Hypothesis:
+            rows = weights.support
+            rule = self.learn(features[rows], data.labels[rows], weights.values[rows])
+            function = getattr(rule, "predict", rule)
+            if not callable(function):
+                raise InputError(
+                    f"the learner must return a function from features to labels, not {shown(rule)}"
+                )
+            return FunctionHypothesis(data.schema, function)
+
+        return search
+
+
+def as_learner(learner: Learner[Any] | LearnerFunction) -> Learner[Any]:
+    if isinstance(learner, Learner) and not isinstance(learner, type):
+        return learner
+    if callable(learner) and not isinstance(learner, type):
+        return FunctionLearner(learner)
+    raise InputError(
+        "learner must be a learner such as StumpLearner(), or a function "
+        f"learn(features, labels, weights), not {shown(learner)}"
+    )

@@ -1,0 +1,49 @@
+"""The one question that a stump or a tree's node asks of a row."""
+
+import math
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from refboost.values.features import Column, Features
+from refboost.values.immutable import Floats
+
+YES, NO, MISSING = range(3)
+"""The branches of a split. A missing value takes its own, as in Freund and Schapire (1996)."""
+
+
+@frozen
+class Split:
+    """Asks `x <= value` of a number, and `x == value` of a category's position in its column."""
+
+    column: Column
+    value: float
+
+    def branches(self, features: Features) -> NDArray[np.uint8]:
+        """The branch that each row takes."""
+        return self.branches_of(features.values[:, self.column.index])
+
+    def branches_of(self, values: Floats) -> NDArray[np.uint8]:
+        yes = values <= self.value if self.column.categories is None else values == self.value
+        # NaN fails both tests, so adding 1 for it moves it on from NO to MISSING.
+        return np.add(~yes, np.isnan(values), dtype=np.uint8)
+
+    def __str__(self) -> str:
+        if self.column.categories is not None:
+            return f"{self.column} == {self.column.categories[int(self.value)]!r}"
+        if self.value == math.inf:
+            return f"{self.column} is present"
+        return f"{self.column} <= {repr(self.value).removesuffix('.0')}"
+
+
+def threshold_between(low: float, high: float) -> float:
+    """The midpoint, kept within `low <= t < high`.
+
+    Halving first avoids overflow. Between adjacent floats the midpoint can round onto `high`.
+
+    >>> threshold_between(2.0, 3.0), threshold_between(1.0000000000000002, 1.0000000000000004)
+    (2.5, 1.0000000000000002)
+    """
+    middle = low / 2 + high / 2
+    return middle if low <= middle < high else low

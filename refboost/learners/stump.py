@@ -1,0 +1,151 @@
+"""The decision stump with the least weighted error.
+
+Ties have one rule: a constant first, then the lowest column, then the lowest threshold or the
+first category. Where classes tie within a branch, as all do in one that no training row takes, the
+heaviest class overall wins if it is among them, else the first. So the order of the rows never
+changes a stump. In float mode, errors tie when they differ only by rounding (`Grid.slack`).
+"""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.learners.presort import Amounts, Block, Presorted
+from refboost.learners.splits import MISSING, NO, YES, Split
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.features import Features
+from refboost.values.grid import Grid
+from refboost.values.hypothesis import Hypothesis, Seed
+from refboost.values.immutable import BY_CONTENTS, Array, Indices, read_only
+
+
+@frozen(repr=False)
+class Stump(Hypothesis):
+    """One split and an output for each branch: yes, no and missing. A constant has no split."""
+
+    split: Split | None
+    leaves: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+
+    @property
+    def feature(self) -> int | None:
+        """The position of the column that is tested, counting from 0."""
+        return None if self.split is None else self.split.column.index
+
+    @property
+    def threshold(self) -> float | None:
+        is_numeric = self.split is not None and self.split.column.categories is None
+        return self.split.value if self.split is not None and is_numeric else None
+
+    def outputs(self, features: Features) -> Array:
+        if self.split is None:
+            return self.leaves[:1].repeat(len(features), axis=0)
+        return self.leaves.take(self.split.branches(features), axis=0)
+
+    def __str__(self) -> str:
+        said = [repr(leaf) for leaf in self.in_labels(self.leaves).tolist()]
+        if self.split is None:
+            return f"always {said[YES]}"
+        return f"{said[YES]} if {self.split} else {said[NO]} (missing: {said[MISSING]})"
+
+    def __repr__(self) -> str:
+        return f"Stump({self})"
+
+
+@frozen
+class StumpLearner:
+    """Finds the stump of least weighted error, for any number of classes."""
+
+    def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Stump]:
+        # A label that only weightless rows have adds nothing, whichever class it is added to.
+        labels = np.maximum(data.class_indices, 0)
+        count = len(data.classes)
+        tally = _SignedTally(2 * labels - 1) if count == 2 else _ClassTally(labels, count)
+        return _Search(data, Presorted.of(data.features), tally)
+
+
+@frozen(eq=False)
+class _ClassTally:
+    """Sums each class's weight. A branch predicts its heaviest class and gets that weight right."""
+
+    labels: Indices
+    class_count: int
+    merit_per_unit_wrong: ClassVar[int] = 1
+
+    def amounts(self, units: Array) -> tuple[Amounts, Array]:
+        """What each row adds to its branch, and the sums over all rows."""
+        overall = np.zeros((self.class_count, 1), dtype=units.dtype)
+        np.add.at(overall.ravel(), self.labels, units)
+        return Amounts(units[None], self.labels, self.class_count), overall
+
+    def merit(self, sums: Array) -> Array:
+        return np.asarray(sums.max(axis=0))
+
+    def leading(self, sums: list[int], slack: int) -> list[int]:
+        """The classes that tie for the most weight."""
+        least = max(sums) - slack
+        return [label for label, weight in enumerate(sums) if weight >= least]
+
+
+@frozen(eq=False)
+class _SignedTally:
+    """One sum serves two classes: the second's weight less the first's, or right less wrong."""
+
+    signs: Indices
+    merit_per_unit_wrong: ClassVar[int] = 2
+
+    def amounts(self, units: Array) -> tuple[Amounts, Array]:
+        signed = (units * self.signs)[None]
+        return Amounts(signed), signed.sum(axis=1, keepdims=True)
+
+    def merit(self, sums: Array) -> Array:
+        return np.asarray(abs(sums[0]))
+
+    def leading(self, sums: list[int], slack: int) -> list[int]:
+        return [label for label, lead in enumerate((-sums[0], sums[0])) if lead >= -slack]
+
+
+@frozen(eq=False)
+class _Search:
+    data: Dataset
+    sorted: Presorted
+    tally: _ClassTally | _SignedTally
+
+    def __call__(self, weights: Distribution, seed: Seed) -> Stump:
+        """Search on a quick grid. While that is too coarse, settle its leaders on a finer one."""
+        grid, blocks = weights.grid(), self.sorted.blocks
+        while True:
+            stump, error, leaders = self._best(grid, blocks)
+            if grid.can_rank(error):
+                return stump
+            wrong = stump.outputs(self.data.features) != self.data.class_indices
+            grid = weights.fine_grid(weights.mass(wrong))
+            blocks = tuple(self.sorted.singly[column] for column in leaders)
+
+    def _best(self, grid: Grid, blocks: Iterable[Block]) -> tuple[Stump, int, list[int]]:
+        """The first stump that ties for the least error, that error, and the columns that tie."""
+        tally = self.tally
+        amounts, overall = tally.amounts(grid.units)
+        constant = int(tally.merit(overall)[0])
+        merits: dict[int, int] = {}
+        for block in blocks:
+            best_merits = block.sums(amounts).best_merits(tally.merit)
+            merits.update(zip(block.columns.tolist(), best_merits.tolist(), strict=True))
+
+        best = max([constant, *merits.values()])
+        error = (int(grid.units.sum()) - best) // tally.merit_per_unit_wrong
+        slack = grid.slack(error)
+        enough = best - slack * tally.merit_per_unit_wrong
+        leaders = sorted(column for column, merit in merits.items() if merit >= enough)
+        majority = tally.leading(overall[:, 0].tolist(), slack)[0]
+        if constant >= enough:
+            return Stump(self.data.schema, None, np.full(3, majority)), error, leaders
+
+        sums = self.sorted.singly[leaders[0]].sums(amounts)
+        good = sums.merits(tally.merit)[0] >= enough
+        cut, split = self.sorted.first_split(leaders[0], good, grid.units > 0)
+        tied = (tally.leading(branch, slack) for branch in sums.at(cut).T.tolist())
+        leaves = [majority if majority in classes else classes[0] for classes in tied]
+        return Stump(self.data.schema, split, np.array(leaves)), error, leaders

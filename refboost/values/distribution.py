@@ -1,0 +1,261 @@
+"""Weights on the rows, in either arithmetic, behind one interface."""
+
+import math
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.values.errors import InputError
+from refboost.values.grid import GRID_BITS, Grid
+from refboost.values.immutable import BY_CONTENTS, Array, Floats, Mask, Value, read_only, sealed
+from refboost.values.numbers import Number, exp, log, product
+
+BIT_BUDGET = 2**16
+"""By default, exact weights may grow until their common denominator has this many bits."""
+
+LARGEST_LOG = 2.0**40
+"""Past this size, a float logarithm no longer fixes a weight to four digits."""
+
+
+class Distribution(Value, ABC):
+    """Non-negative weights, one a row. They sum to `total`, which is 1 once `normalised`.
+
+    A weight that starts positive stays positive: nothing is clipped, floored or lost to underflow.
+    `np.asarray(weights)` and `weights[row]` read them.
+    """
+
+    __slots__ = ()
+
+    total: Number
+
+    @abstractmethod
+    def mass(self, rows: Mask) -> Number:
+        """The total weight of `rows`. It is 0 only if none of them has positive weight."""
+
+    @abstractmethod
+    def scaled(self, rows: Mask, factor: Number) -> Self:
+        """These weights with those of `rows` multiplied by a positive `factor`."""
+
+    @abstractmethod
+    def with_total(self, total: Number) -> Self:
+        """The same proportions, summing to `total`."""
+
+    def times(self, factor: Number) -> Self:
+        """Every weight multiplied by `factor`, which may be irrational even in exact mode."""
+        return self.with_total(product(self.total, factor))
+
+    @abstractmethod
+    def normalised(self) -> Self:
+        """Every weight divided by the total."""
+
+    @property
+    @abstractmethod
+    def values(self) -> Array:
+        """The weights: fractions in exact mode, else floats, in which one under 5e-324 reads 0."""
+
+    @property
+    @abstractmethod
+    def log_values(self) -> Floats:
+        """The weights' natural logarithms, which tell the smallest weight from 0."""
+
+    @property
+    @abstractmethod
+    def support(self) -> Mask:
+        """The rows of positive weight."""
+
+    @property
+    @abstractmethod
+    def exhausted(self) -> bool:
+        """Whether the weights have outgrown their arithmetic, so that a run must end here."""
+
+    @abstractmethod
+    def grid(self) -> Grid:
+        """The weights rounded to 64-bit integers, for a quick search."""
+
+    @abstractmethod
+    def fine_grid(self, error: Number) -> Grid:
+        """The weights as long integers, fine enough to rank errors up to about `error`."""
+
+    def __len__(self) -> int:
+        return len(self.support)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return self.values[rows]
+
+    def __iter__(self) -> Any:
+        return iter(self.values)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.asarray(self.values, dtype=dtype)
+
+    def __repr__(self) -> str:
+        digits = np.array2string(self.values, precision=4, threshold=10, formatter={"object": str})
+        return f"{type(self).__name__}({digits})"
+
+
+def proportional_to(
+    weights: Array, *, exact: bool = False, bit_budget: int = BIT_BUDGET
+) -> Distribution:
+    """The distribution proportional to non-negative `weights`; equal ones give the uniform start.
+
+    >>> proportional_to(np.array([1, 1, 2]), exact=True)
+    ExactDistribution([1/4 1/4 1/2])
+    """
+    if exact:
+        fractions = [Fraction(weight) for weight in weights.tolist()]
+        denominator = math.lcm(*(weight.denominator for weight in fractions))
+        counts = np.array([int(weight * denominator) for weight in fractions], dtype=object)
+        return ExactDistribution(_in_lowest_terms(counts), Fraction(1), bit_budget)
+    return FloatDistribution.from_logs(_relative_logs(weights)).normalised()
+
+
+def _relative_logs(weights: Array) -> Floats:
+    """ln(weight / greatest weight), with no loss to the weights' scale or spread."""
+    if weights.dtype == object:
+        greatest = Fraction(weights.max())
+        return np.array([log(Fraction(weight) / greatest) for weight in weights.flat])
+    mantissas, twos = np.frexp(weights.astype(float, copy=False))
+    top = weights.argmax()
+    with np.errstate(divide="ignore"):
+        logs: Floats = np.log(mantissas / mantissas.flat[top])
+    logs += (twos - twos.flat[top]) * math.log(2)
+    return logs
+
+
+@frozen(repr=False)
+class FloatDistribution(Distribution):
+    """Weights held as logarithms, since true weights pass 1e-308 within 1,600 rounds.
+
+    `logs` are those of each weight over the greatest, and `ratios` their exponentials.
+    """
+
+    logs: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    ratios: Floats = field(converter=read_only, eq=False)
+    ratio_sum: float = field(eq=False)
+    total: Number
+
+    @classmethod
+    def from_logs(cls, logs: Floats, log_unit: float = 0.0) -> Self:
+        """The weights exp(`logs` + `log_unit`)."""
+        greatest = float(logs.max())
+        logs = logs - greatest
+        ratios = np.exp(logs)
+        ratio_sum = float(ratios.sum())
+        total = exp(log_unit + greatest + math.log(ratio_sum))
+        return cls(sealed(logs), sealed(ratios), ratio_sum, total)
+
+    def mass(self, rows: Mask) -> Number:
+        share = float((self.ratios * rows).sum()) / self.ratio_sum
+        if share > 1e-280:  # Far enough from underflow that the ratios have all their digits.
+            return share if self.total == 1 else product(self.total, share)
+        logs = self.logs[rows & self.support]
+        return self.from_logs(logs, self._log_unit).total if logs.size else 0.0
+
+    def scaled(self, rows: Mask, factor: Number) -> Self:
+        return self.times_exp(rows * log(factor))
+
+    def times_exp(self, exponents: Array) -> Self:
+        """Each weight multiplied by the exponential of its own exponent."""
+        return self.from_logs(self.logs + exponents, self._log_unit)
+
+    def with_total(self, total: Number) -> Self:
+        return type(self)(self.logs, self.ratios, self.ratio_sum, total)
+
+    def normalised(self) -> Self:
+        return self.with_total(1.0)
+
+    @property
+    def _log_unit(self) -> float:
+        return log(self.total) - math.log(self.ratio_sum)
+
+    @property
+    def values(self) -> Floats:
+        return sealed(self.ratios / self.ratio_sum * float(self.total))
+
+    @property
+    def log_values(self) -> Floats:
+        return sealed(self.logs + self._log_unit)
+
+    @property
+    def support(self) -> Mask:
+        return self.logs > -math.inf
+
+    @property
+    def exhausted(self) -> bool:
+        least = self.logs.min()
+        if least == -math.inf:
+            least = self.logs[self.support].min()
+        return bool(least < -LARGEST_LOG)
+
+    def grid(self) -> Grid:
+        return Grid(self._units(self.ratios, self.ratio_sum), rounded_rows=self.logs.size)
+
+    def fine_grid(self, error: Number) -> Grid:
+        # A row heavier than the cap is right in every hypothesis that could win, so capping its
+        # weight changes no contender's error and frees the digits for the light rows.
+        log_cap = log(error) + math.log(2)
+        capped = np.exp(np.minimum(self.log_values - log_cap, 0))
+        return Grid(self._units(capped, 1).astype(object), rounded_rows=self.logs.size)
+
+    def _units(self, weights: Floats, whole: float) -> Array:
+        units: Array = (weights * (2.0**GRID_BITS / whole)).astype(np.int64)
+        units += self.support  # Round up, so that only a weight of 0 has no unit.
+        return sealed(units)
+
+
+@frozen(repr=False)
+class ExactDistribution(Distribution):
+    """Weights in proportion to whole numbers `counts`, whose length nearly doubles each round."""
+
+    counts: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    total: Number
+    bit_budget: int = field(eq=False)
+
+    def mass(self, rows: Mask) -> Number:
+        return self.total * Fraction(self.counts[rows].sum(), self.counts.sum())
+
+    def scaled(self, rows: Mask, factor: Number) -> Self:
+        if not isinstance(factor, Fraction | int):
+            raise InputError(f"exact weights cannot be scaled by the inexact number {factor}")
+        counts = self.counts * factor.denominator
+        counts[rows] = self.counts[rows] * factor.numerator
+        growth = Fraction(counts.sum(), self.counts.sum() * factor.denominator)
+        return type(self)(_in_lowest_terms(counts), self.total * growth, self.bit_budget)
+
+    def with_total(self, total: Number) -> Self:
+        return type(self)(self.counts, total, self.bit_budget)
+
+    def normalised(self) -> Self:
+        return self.with_total(Fraction(1))
+
+    @property
+    def values(self) -> Array:
+        whole = self.counts.sum()
+        weights = [self.total * Fraction(count, whole) for count in self.counts]
+        return sealed(np.array(weights, dtype=object))
+
+    @property
+    def log_values(self) -> Floats:
+        return sealed(np.array([log(weight) for weight in self.values]))
+
+    @property
+    def support(self) -> Mask:
+        return self.counts > 0
+
+    @property
+    def exhausted(self) -> bool:
+        return bool(self.counts.sum().bit_length() > self.bit_budget)
+
+    def grid(self) -> Grid:
+        units = (self.counts << GRID_BITS) // self.counts.sum() + self.support
+        return Grid(sealed(units.astype(np.int64)), rounded_rows=len(units), is_final=False)
+
+    def fine_grid(self, error: Number) -> Grid:
+        return Grid(self.counts, rounded_rows=0)
+
+
+def _in_lowest_terms(counts: Array) -> Array:
+    return sealed(counts // math.gcd(*counts))

@@ -1,0 +1,197 @@
+"""From a caller's table to `Features`, refusing whatever would be misread."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from refboost.values import cells as cell
+from refboost.values.errors import InputError, row_name, shown
+from refboost.values.features import Column, Features
+from refboost.values.immutable import Array, Floats, sealed
+
+_NUMERAL = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_HOW_TO_FIX = "convert the column to numbers, or list it in categorical="
+
+
+def training_features(table: Any, categorical: Collection[int | str] = ()) -> Features:
+    """Encode a table, finding each column's type. `categorical` forces columns to categories."""
+    names, sources = _split(table)
+    if not sources:
+        raise InputError("features has no columns")
+    forced = _indices(categorical, names, len(sources))
+    values = _blank(sources)
+    if not len(values):
+        raise InputError("features has no rows")
+    columns = []
+    for index, source in enumerate(sources):
+        column = Column(index, names[index] if names else None)
+        cells = _cells(source, column, len(values))
+        if index in forced or _declares_categories(source) or _holds_words(cells, column):
+            categories = cell.distinct(cells[~cell.missing(cells)], column.place)
+            column = evolve(column, categories=tuple(categories.tolist()))
+        values[:, index] = _encoded(cells, column)
+        _refuse_merged(cells, values[:, index], column)
+        columns.append(column)
+    return Features(sealed(values), tuple(columns))
+
+
+def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
+    """Encode a table with a model's columns: by name if both have names, else by position."""
+    if isinstance(table, Features):
+        return table if table.columns == columns else features_like(table.as_given(), columns)
+    if isinstance(table, Sequence) and not table:
+        table = np.empty((0, len(columns)))
+    names, sources = _split(table)
+    if names and columns[0].name is not None:
+        by_name = dict(zip(names, sources, strict=True))
+        if absent := [column.place for column in columns if column.name not in by_name]:
+            raise InputError(f"features lacks {absent[0]}, which the model was fitted with")
+        sources = [by_name[str(column.name)] for column in columns]
+    if len(sources) != len(columns):
+        raise InputError(
+            f"features has {len(sources)} columns, but the model was fitted with {len(columns)}"
+        )
+    values = _blank(sources)
+    for column, source in zip(columns, sources, strict=True):
+        values[:, column.index] = _encoded(_cells(source, column, len(values)), column)
+    return Features(sealed(values), columns)
+
+
+def _split(table: Any) -> tuple[list[str] | None, list[Any]]:
+    """The names of a table's columns, if it has any, and the columns."""
+    if isinstance(table, Features):
+        table = table.as_given()
+    if isinstance(table, Mapping) or hasattr(table, "columns"):
+        keys = list(table if isinstance(table, Mapping) else table.columns)
+        names = [str(key) for key in keys]
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f"features has two columns named {repeated[0]!r}")
+        return names, [table[key] for key in keys]
+    if hasattr(table, "toarray"):
+        raise InputError("features is a sparse matrix; pass features.toarray()")
+    if hasattr(table, "__array__"):
+        array = cell.unmasked(table)
+        if array.ndim != 2:
+            raise InputError(f"features must be rows by columns, but its shape is {array.shape}")
+        return None, list(array.T)
+    if isinstance(table, str | bytes) or not isinstance(table, Iterable):
+        raise InputError(f"features must be a table of rows, not {shown(table)}")
+    return None, list(zip(*_even_rows(list(table)), strict=True))
+
+
+def _even_rows(rows: list[Any]) -> list[Any]:
+    if not rows:
+        raise InputError("features has no rows")
+    for index, row in enumerate(rows):
+        if isinstance(row, str | bytes | Mapping) or not isinstance(row, Collection):
+            raise InputError(f"features, {row_name(index)}: {shown(row)} is not a list of values")
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"features, {row_name(index)}: it has {len(row)} values, row 0 has {len(rows[0])}"
+            )
+    return rows
+
+
+def _indices(wanted: Collection[int | str], names: list[str] | None, count: int) -> set[int]:
+    known: dict[int | str, int] = {index: index for index in range(count)}
+    known.update({name: index for index, name in enumerate(names or ())})
+    keys = [wanted] if isinstance(wanted, str) else list(wanted)
+    if unknown := [key for key in keys if key not in known]:
+        raise InputError(f"features has no column {shown(unknown[0])}")
+    return {known[key] for key in keys}
+
+
+def _blank(sources: list[Any]) -> Floats:
+    # Column-major, because learners and hypotheses read whole columns.
+    return np.empty((len(cell.as_cells(sources[0], "a column")), len(sources)), order="F")
+
+
+def _cells(source: Any, column: Column, rows: int) -> Array:
+    cells = cell.as_cells(source, column.place)
+    if len(cells) != rows:
+        raise InputError(f"{column.place} has {len(cells)} rows, but the first column has {rows}")
+    if cells.dtype == object:
+        absent = cell.missing(cells)
+        if not absent.all() and all(isinstance(value, date) for value in cells[~absent]):
+            seconds = [None if gap else _naive(day) for day, gap in zip(cells, absent, strict=True)]
+            return np.array(seconds, dtype="datetime64[us]")
+    return cells
+
+
+def _naive(moment: Any) -> Any:
+    """A date or a time, moved to UTC if it has a time zone."""
+    if getattr(moment, "tzinfo", None) is None:
+        return moment
+    return moment.replace(tzinfo=None) - moment.utcoffset()
+
+
+def _declares_categories(source: Any) -> bool:
+    """Whether this is a pandas or polars series of a categorical type."""
+    return str(getattr(source, "dtype", "")).lower().startswith(("categor", "enum"))
+
+
+def _holds_words(cells: Array, column: Column) -> bool:
+    """Whether a column is plainly categories. One that might be numbers is refused."""
+    if cells.dtype.kind not in "OUST":
+        return False
+    numbers = np.fromiter(map(cell.is_number, cells), dtype=bool, count=len(cells))
+    present = ~cell.missing(cells)
+    words = present & ~numbers
+    if not words.any():
+        return False
+    if (present & numbers).any():
+        cell.refuse_first(words, cells, column.place, f"stands among numbers; {_HOW_TO_FIX}")
+    numerals = np.array([isinstance(v, str) and bool(_NUMERAL.fullmatch(v)) for v in cells])
+    if 2 * numerals.sum() > words.sum():
+        cell.refuse_first(numerals, cells, column.place, f"is a number as text; {_HOW_TO_FIX}")
+    return True
+
+
+def _encoded(cells: Array, column: Column) -> Floats:
+    if column.categories is not None:
+        return _category_codes(cells, column.categories, column.place)
+    if cells.dtype.kind in "Mm":
+        elapsed = cells - np.datetime64(0, "s") if cells.dtype.kind == "M" else cells
+        return np.asarray(elapsed / np.timedelta64(1, "s"))
+    cell.require_numbers(cells, column.place)
+    if cells.dtype.kind in "biuf":
+        values = cells.astype(float)
+    else:
+        values = np.array(list(map(cell.as_float, np.where(cell.missing(cells), np.nan, cells))))
+    cell.refuse_first(np.isinf(values), cells, column.place, "is not a finite float64")
+    return values
+
+
+def _category_codes(cells: Array, categories: tuple[object, ...], place: str) -> Floats:
+    codes = cell.positions(cells, np.fromiter(categories, dtype=object))
+    absent = cell.missing(cells)
+    # A new category is fine, but 1 where the model knows "1" would silently match nothing.
+    kinds = set(map(cell.is_number, categories))
+    strangers = np.zeros(len(cells), dtype=bool)
+    unknown = (codes < 0) & ~absent
+    strangers[unknown] = [bool(kinds) and cell.is_number(v) not in kinds for v in cells[unknown]]
+    complaint = f"is of another type than the column's categories {shown(categories)}"
+    cell.refuse_first(strangers, cells, place, complaint)
+    return np.where(absent, np.nan, codes)
+
+
+def _refuse_merged(cells: Array, values: Floats, column: Column) -> None:
+    """Raise if two different cells became one float, since no threshold could part them."""
+    narrow = cells.dtype.kind in "fb" and cells.itemsize <= 8
+    small = cells.dtype.kind in "iu" and np.abs(values).max() < cell.EXACT_INTEGERS
+    if narrow or small or column.categories is not None:
+        return
+    rows = values.argsort(kind="stable")[: np.count_nonzero(~np.isnan(values))]
+    first, second = rows[:-1], rows[1:]
+    merged = (values[first] == values[second]) & (cells[first] != cells[second])
+    if merged.any():
+        one, other = first[merged][0], second[merged][0]
+        raise InputError(
+            f"{column.place}, rows {one} and {other} (counting from 0): {shown(cells[one])} and "
+            f"{shown(cells[other])} are the same float64; subtract an offset from the column"
+        )

@@ -1,0 +1,54 @@
+"""The feature table, and what a model must remember about its columns."""
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.values.immutable import BY_CONTENTS, Array, Floats, Value, read_only
+
+
+@frozen
+class Column:
+    """A feature. It holds numbers, unless `categories` lists its values."""
+
+    index: int
+    name: str | None = None
+    categories: tuple[object, ...] | None = None
+
+    def __str__(self) -> str:
+        return f"x[{self.index}]" if self.name is None else self.name
+
+    @property
+    def place(self) -> str:
+        """The column as an error message names it."""
+        if self.name is None:
+            return f"column {self.index} (counting from 0)"
+        return f"column {self.name!r}"
+
+
+@frozen(repr=False)
+class Features(Value):
+    """Rows by columns of float64. NaN is a missing value.
+
+    A category is stored as its position in the column's list, or as -1 if it is not listed.
+    """
+
+    values: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"Features({len(self)} rows, {len(self.columns)} columns)"
+
+    def as_given(self) -> Array:
+        """The table with each category spelled out, and None for an unlisted or missing one."""
+        if all(column.categories is None for column in self.columns):
+            return self.values
+        table = self.values.astype(object)
+        for column in self.columns:
+            if column.categories is not None:
+                spellings = np.fromiter((*column.categories, None), dtype=object)
+                codes = np.nan_to_num(self.values[:, column.index], nan=-1).astype(np.intp)
+                table[:, column.index] = spellings[codes]
+        return table

@@ -1,0 +1,45 @@
+"""Weak hypotheses, and the learners that find them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+
+from attrs import field, frozen
+
+from refboost.values.dataset import Dataset, Schema
+from refboost.values.features import Features
+from refboost.values.immutable import Array, Value
+
+Problem = TypeVar("Problem", contravariant=True)
+
+Seed: TypeAlias = tuple[int, int]
+"""A run's seed and the round's number. `np.random.default_rng` takes it as it is."""
+
+
+@frozen
+class Hypothesis(Value, ABC):
+    """A weak hypothesis: a fixed rule from features to outputs."""
+
+    schema: Schema = field(repr=False)
+
+    @abstractmethod
+    def outputs(self, features: Features) -> Array:
+        """One output a row: an integer is a position in the classes, a float is itself."""
+
+    def predict(self, features: Any) -> Array:
+        """The outputs on a caller's table, with classes as the caller's own labels."""
+        return self.in_labels(self.outputs(self.schema.encode(features)))
+
+    def in_labels(self, outputs: Array) -> Array:
+        return self.schema.classes[outputs] if outputs.dtype.kind in "iu" else outputs
+
+
+@runtime_checkable
+class Learner(Protocol[Problem]):
+    """A weak learner. `prepare` does once what every round would repeat, such as sorting.
+
+    It returns the search for one round's hypothesis, a pure function of the problem that the
+    algorithm sets (for most algorithms, a `Distribution`) and of the round's seed.
+    """
+
+    def prepare(self, data: Dataset) -> Callable[[Problem, Seed], Hypothesis]: ...

@@ -1,0 +1,53 @@
+"""What makes a value immutable all the way down: a frozen class does not freeze its arrays."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+T = TypeVar("T")
+
+
+def sealed(array: Array) -> Array:
+    """Make read-only an array that was just computed, so that nobody else holds it."""
+    array.setflags(write=False)
+    return array
+
+
+def read_only(array: Array) -> Array:
+    """The converter of every array field: a read-only copy, unless `array` is sealed already."""
+    if isinstance(array, np.ndarray) and array.base is None and not array.flags.writeable:
+        return array
+    return sealed(np.array(array))
+
+
+def _same_contents(left: Array, right: Array) -> bool:
+    return np.array_equal(left, right, equal_nan=left.dtype.kind == right.dtype.kind == "f")
+
+
+BY_CONTENTS = attrs.cmp_using(eq=_same_contents)
+
+
+class Value:
+    """The base of frozen classes that hold arrays.
+
+    Pickle and deepcopy return writeable arrays, so both are sent through the converters again.
+    """
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        cls: Any = type(self)
+        fields = [field for field in attrs.fields(cls) if field.init]
+        return _rebuild, (cls, {field.alias: getattr(self, field.name) for field in fields})
+
+
+def _rebuild(cls: Callable[..., T], fields: dict[str, Any]) -> T:
+    return cls(**fields)

@@ -1,0 +1,78 @@
+"""What a round leaves behind, and why a run ends."""
+
+import math
+from enum import StrEnum
+from typing import Self
+
+from attrs import field, frozen
+
+from refboost.values.hypothesis import Hypothesis
+from refboost.values.numbers import Number
+
+
+@frozen
+class Measures:
+    """The numbers that one accepted round works out."""
+
+    error: Number
+    """The hypothesis's weighted error."""
+    alpha: float
+    """Its vote. An infinite vote decides alone."""
+    odds: Number = field(repr=False)
+    """exp(alpha) up to a fixed power. In exact mode, votes are compared by multiplying these."""
+    normaliser: Number = field(repr=False)
+    """Z, the sum of the reweighted weights."""
+    bound_factor: Number = field(repr=False)
+    """What this round multiplies the bound on the training error by."""
+
+
+@frozen
+class Round(Measures):
+    """An accepted round: its numbers and its weak hypothesis."""
+
+    hypothesis: Hypothesis
+
+    @classmethod
+    def of(cls, it: Measures, hypothesis: Hypothesis) -> Self:
+        return cls(it.error, it.alpha, it.odds, it.normaliser, it.bound_factor, hypothesis)
+
+
+class Reason(StrEnum):
+    """Why a run ended."""
+
+    ROUNDS_DONE = "rounds_done"
+    PERFECT = "perfect"
+    NO_EDGE = "no_edge"
+    WORSE_THAN_CHANCE = "worse_than_chance"
+    OUT_OF_DIGITS = "out_of_digits"
+
+
+_EXPLANATIONS = {
+    Reason.ROUNDS_DONE: "every round that was asked for has run",
+    Reason.PERFECT: "the last hypothesis settles every training row, so it decides alone",
+    Reason.NO_EDGE: "the next hypothesis is no better than chance, so the weights cannot move",
+    Reason.WORSE_THAN_CHANCE: "the next hypothesis is worse than chance",
+    Reason.OUT_OF_DIGITS: (
+        "the weights have outgrown the arithmetic: the bit budget in exact mode, "
+        "or a ratio of exp(2**40) in float mode"
+    ),
+}
+
+
+@frozen
+class Stop:
+    """The end of a run."""
+
+    reason: Reason
+    error: Number | None = None
+    """The weighted error of the hypothesis that ended the run, if one did."""
+    last: Measures | None = field(default=None, repr=False)
+    """That hypothesis's numbers, if its round is accepted."""
+
+    @classmethod
+    def perfect(cls, error: Number, alpha: float = math.inf) -> Self:
+        """No weight is left on a mistake: the vote is infinite and the bound is 0."""
+        return cls(Reason.PERFECT, error, Measures(error, alpha, math.exp(alpha), 0.0, 0.0))
+
+    def __str__(self) -> str:
+        return _EXPLANATIONS[self.reason]
