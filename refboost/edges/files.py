@@ -1,0 +1,98 @@
+"""Reading and writing the user's files, with failures said in plain words."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from refboost.values.errors import InputError
+
+FilePath = str | os.PathLike[str]
+_BLOCK = 1 << 20
+
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    """The content of a file or pipe, refused if it holds more than `limit` bytes."""
+    if os.path.isdir(path):
+        raise InputError(f"cannot read {path}: it is a folder; name a file in it")
+    blocks: list[bytes] = []
+    size = 0
+    try:
+        with open(path, "rb") as stream:
+            # A file states its size; a pipe has to be counted as it arrives.
+            stated = os.fstat(stream.fileno()).st_size
+            while max(size, stated) <= limit:
+                if not (block := stream.read(_BLOCK)):
+                    return b"".join(blocks)
+                blocks.append(block)
+                size += len(block)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {_reason(error)}") from error
+    raise InputError(f"cannot read {path}: it is over the limit of {limit:,} bytes")
+
+
+def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
+    """Refuse an output that cannot be written, or that is an input under any name."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target) or os.fspath(path).endswith(("/", os.sep)):
+        raise InputError(f"cannot write {path}: it is a folder; name a file in it")
+    exists = os.path.exists(path)
+    for source in inputs:
+        if exists and os.path.exists(source) and os.path.samefile(path, source):
+            raise InputError(f"cannot write {path}: it is the input {source}; choose another name")
+    if _is_standard_output(path) or _is_stream(path):
+        return
+    if not os.path.isdir(target.parent):
+        raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+    if not os.access(target.parent, os.W_OK | os.X_OK) or (exists and not os.access(path, os.W_OK)):
+        raise InputError(f"cannot write {path}: permission denied")
+
+
+def write_whole(path: FilePath, text: str, *, inputs: Iterable[FilePath] = ()) -> None:
+    """Write `text` as UTF-8. A file ends up with all of it, or stays as it was.
+
+    Pipes and devices cannot be replaced, so they are written to directly.
+    """
+    check_output(path, inputs)
+    data = text.encode("utf-8")
+    try:
+        if _is_standard_output(path):
+            sys.stdout.flush()
+            with open(1, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif _is_stream(path):
+            Path(path).write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {_reason(error)}") from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    # The draft sits beside the target, since a rename is atomic only within one file system.
+    draft = target.with_name(f".refboost-{secrets.token_hex(8)}.tmp")
+    try:
+        with open(draft, "xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_standard_output(path: FilePath) -> bool:
+    # It may lead to a file that the shell opened, and replacing that would lose other output.
+    return os.fspath(path) in ("/dev/stdout", "/dev/fd/1")
+
+
+def _is_stream(path: FilePath) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
