@@ -1,5 +1,8 @@
 """refboost, the executable specification of boosting. Start reading at `algorithms/adaboost.py`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from refboost.algorithms import adaboost, m1, samme
 from refboost.algorithms.loop import Stage
 from refboost.algorithms.settings import Settings
@@ -11,7 +14,36 @@ from refboost.values.errors import InputError
 from refboost.values.hypothesis import Hypothesis, Learner
 from refboost.values.rounds import Reason, Round, Stop
 
+if TYPE_CHECKING:
+    from refboost.conformance.checking import check
+    from refboost.conformance.recording import trace_of
+    from refboost.conformance.result import CheckResult
+    from refboost.conformance.trace import Trace
+    from refboost.edges.traces import read_trace, write_trace
+
+# The upper layers load on first use, so that importing the specification stays light.
+_HOMES = {
+    "CheckResult": "conformance.result",
+    "Trace": "conformance.trace",
+    "check": "conformance.checking",
+    "read_trace": "edges.traces",
+    "trace_of": "conformance.recording",
+    "write_trace": "edges.traces",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'refboost' has no attribute {name!r}")
+    return getattr(import_module(f"refboost.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
 __all__ = [
+    "CheckResult",
     "Classifier",
     "Dataset",
     "Distribution",
@@ -26,7 +58,12 @@ __all__ = [
     "Stop",
     "Stump",
     "StumpLearner",
+    "Trace",
     "adaboost",
+    "check",
     "m1",
+    "read_trace",
     "samme",
+    "trace_of",
+    "write_trace",
 ]

@@ -1,0 +1,68 @@
+"""`check`: does a run of any implementation follow the specification?"""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import attrs
+
+from refboost.conformance.case import Case
+from refboost.conformance.compare import Comparison, compare, with_rows
+from refboost.conformance.conventions import best_convention
+from refboost.conformance.notes import not_exercised, notes
+from refboost.conformance.recording import trace_of
+from refboost.conformance.result import CheckResult
+from refboost.conformance.trace import Trace
+from refboost.values.errors import InputError, shown
+
+
+def check(
+    trace: Any,
+    features: Any = None,
+    labels: Any = None,
+    weights: Any = None,
+    *,
+    any_vote_scale: bool = False,
+) -> CheckResult:
+    """Replay a run through the specification's `step`, and report its first departure.
+
+    `trace` is a `Trace`, a dict in the trace format, or a fitted model followed by the data that it
+    was fitted on. `any_vote_scale` accepts an unusual scale from a run too short to confirm it.
+
+    >>> rounds = [{"predictions": [1, 1, 1], "alpha": 0.34657359027997264}]
+    >>> check({"algorithm": "adaboost", "labels": [1, -1, 1], "rounds": rounds})
+    CheckResult(conforms: 1 round of adaboost)
+    """
+    case = Case.of(_as_trace(trace, features, labels, weights))
+    comparison, convention = compare(case, any_scale=any_vote_scale), None
+    if comparison.departure is not None:
+        comparison, convention = best_convention(comparison, any_vote_scale)
+    remarks = (*filter(None, [convention]), *notes(comparison))
+    return _result(comparison, remarks)
+
+
+def _as_trace(trace: Any, features: Any, labels: Any, weights: Any) -> Trace:
+    if isinstance(trace, str | PathLike):
+        raise InputError(f"check takes a trace, not a path: check(read_trace({shown(trace)}))")
+    if not isinstance(trace, Trace | Mapping | list | None):
+        return trace_of(trace, features, labels, weights)
+    if not all(given is None for given in (features, labels, weights)):
+        raise InputError("a trace holds its own data; only a fitted model takes it separately")
+    return trace if isinstance(trace, Trace) else Trace.from_dict(trace)
+
+
+def _result(comparison: Comparison, remarks: tuple[str, ...]) -> CheckResult:
+    case, departure = comparison.case, with_rows(comparison)
+    result = CheckResult(
+        verdict="conforms" if departure is None else "departs",
+        algorithm=case.algorithm.name,
+        rounds_checked=int(min(comparison.reach, len(comparison.expected))),
+        vote_scale=comparison.vote_scale,
+        learning_rate=case.learning_rate,
+        notes=remarks,
+    )
+    if departure is not None:
+        return attrs.evolve(result, **attrs.asdict(departure, recurse=False))
+    gaps = tuple(not_exercised(comparison))
+    summary = f"Not exercised: {'; '.join(gaps)}."
+    return attrs.evolve(result, notes=(*remarks, summary), not_exercised=gaps)

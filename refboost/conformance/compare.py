@@ -1,0 +1,175 @@
+"""Lay a trace beside its replay, and find the first departure."""
+
+import math
+from itertools import islice
+
+import numpy as np
+from attrs import evolve, frozen
+
+from refboost.conformance import tolerance as allowed
+from refboost.conformance.case import Case
+from refboost.conformance.final_vote import final_departure
+from refboost.conformance.replay import SPECIFICATION, Moment, Variant, log_odds, replay
+from refboost.conformance.result import MOST_ROWS_LISTED, Departure
+from refboost.conformance.tolerance import Tolerance
+from refboost.values.immutable import Floats
+from refboost.values.rounds import Reason
+
+USUAL_SCALES = 0.5, 1.0
+ROUNDS_TO_TELL_A_SCALE = 3
+
+
+@frozen
+class Expected:
+    """What is kept of a replayed round."""
+
+    error: float
+    alpha: float
+    """On the specification's scale."""
+    stop: Reason | None
+    past_chance: float
+    """How far the error is worse than chance, in log-odds."""
+    weights_gap: float
+    """The greatest share by which a recorded weight is off."""
+
+
+@frozen(eq=False)
+class Comparison:
+    """A trace against one variant. `scale` is its alpha over the specification's."""
+
+    case: Case
+    variant: Variant
+    expected: tuple[Expected, ...]
+    scale: float
+    departure: Departure | None
+
+    @property
+    def reach(self) -> float:
+        """How far the trace agrees: greater is further."""
+        if self.departure is None:
+            return math.inf
+        return self.departure.round or len(self.case.predictions) + 1
+
+    @property
+    def vote_scale(self) -> float:
+        return self.scale * self.case.algorithm.log_odds_share
+
+
+def compare(case: Case, variant: Variant = SPECIFICATION, *, any_scale: bool = False) -> Comparison:
+    """`any_scale` accepts an unusual vote scale even from a run too short to confirm it."""
+    case = variant.applied_to(case)
+    expected = tuple(_expected(moment, variant) for moment in replay(case, variant))
+    scale = _vote_scale(case, expected, any_scale)
+    departure = _round_departure(case, variant, expected, scale)
+    if departure is None and not variant.ignores_final:
+        alphas = scale * np.array([each.alpha for each in expected])
+        errors = np.array([each.error for each in expected])
+        departure = final_departure(case, variant, alphas, errors)
+    return Comparison(case, variant, expected, scale, departure)
+
+
+def with_rows(comparison: Comparison) -> Departure | None:
+    """The departure with the rows involved, for which its round is replayed again."""
+    departure = comparison.departure
+    if departure is None or departure.round is None:
+        return departure
+    moment = next(islice(replay(comparison.case, comparison.variant), departure.round - 1, None))
+    if departure.quantity == "weights":
+        recorded, gaps = _weight_gaps(moment)
+        rows = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps > allowed.RELATIVE)]
+        values = float(moment.weights[rows[0]]), float(recorded[rows[0]])
+        departure = evolve(departure, expected=values[0], actual=values[1])
+    else:
+        rows = moment.wrong.nonzero()[0]
+    return evolve(departure, rows=tuple(rows[:MOST_ROWS_LISTED].tolist()), row_count=len(rows))
+
+
+def _expected(moment: Moment, variant: Variant) -> Expected:
+    stored = variant.stored_alpha
+    alpha = moment.alpha if stored is None or moment.stop == Reason.PERFECT else stored(moment)
+    is_refused = moment.stop == Reason.WORSE_THAN_CHANCE and not variant.goes_on
+    past_chance = log_odds(moment.chance) - log_odds(moment.true_error) if is_refused else 0.0
+    gap = 0.0 if moment.recorded.weights is None else float(_weight_gaps(moment)[1].max())
+    return Expected(float(moment.error), alpha, moment.stop, past_chance, gap)
+
+
+def _weight_gaps(moment: Moment) -> tuple[Floats, Floats]:
+    """The recorded weights, normalised if they can be, and the share by which each is off."""
+    recorded, expected = np.asarray(moment.recorded.weights), moment.weights.values
+    half_digit = moment.case.half_digit
+    greatest = recorded.max()
+    if not 0 < greatest < math.inf or recorded.min() < 0:
+        faulty = ~np.isfinite(recorded) | (recorded < 0)
+        if not faulty.any() and not half_digit:
+            faulty = expected > 0
+        return recorded, np.where(faulty, math.inf, 0)
+    shares = recorded / greatest
+    total = shares.sum()
+    shares /= total
+    # Rounding moves a weight itself, and with all the others it moves the total.
+    rounding = half_digit / greatest / total * (1 + len(shares) * expected) if half_digit else 0
+    excess = np.abs(shares - expected) - allowed.NEGLIGIBLE_WEIGHT - rounding
+    return shares, excess / np.maximum(expected, allowed.NEGLIGIBLE_WEIGHT)
+
+
+def _vote_scale(case: Case, expected: tuple[Expected, ...], any_scale: bool) -> float:
+    """The scale that fits the most rounds. An unusual one must fit enough of them to tell."""
+    share = case.algorithm.log_odds_share
+    usual = sorted((scale / share for scale in USUAL_SCALES), key=lambda scale: scale != 1)
+    ours = np.array([each.alpha for each in expected])
+    theirs = np.array([each.alpha for each in case.trace.rounds[: len(ours)]])
+    noise = Tolerance.of(case).noise * share * case.learning_rate
+    telling = np.isfinite(ours) & np.isfinite(theirs) & (np.abs(ours) > 10 * noise)
+    ours, theirs = ours[telling], theirs[telling]
+    if not len(ours):
+        return usual[0]
+
+    def fits(scale: float) -> list[bool]:
+        slack = scale * (allowed.RELATIVE * np.abs(ours) + noise) + case.half_digit
+        return list(np.abs(theirs - scale * ours) <= slack)
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        ratios = theirs / ours
+        typical = np.median(ratios), ratios[0], theirs @ np.sign(ours) / np.abs(ours).sum()
+        needed = 1 if any_scale else ROUNDS_TO_TELL_A_SCALE
+        unusual = [float(s) for s in typical if 0 < s < math.inf and sum(fits(s)) >= needed]
+        if not any(any(fits(scale)) for scale in usual + unusual):
+            return min(usual, key=lambda scale: abs(scale - ratios[0]))
+        return max(usual + unusual, key=lambda scale: (sum(fits(scale)), fits(scale)))
+
+
+def _round_departure(
+    case: Case, variant: Variant, expected: tuple[Expected, ...], scale: float
+) -> Departure | None:
+    tolerance = Tolerance.of(case)
+    per_log_odds = scale * case.learning_rate * case.algorithm.log_odds_share
+    for number, (ours, theirs) in enumerate(zip(expected, case.trace.rounds, strict=False), 1):
+        noise = tolerance.noise
+        drift = 0 if case.half_digit else 2 * case.learning_rate * tolerance.drift
+        if not ours.weights_gap <= allowed.RELATIVE + noise + drift:
+            return Departure(number, "weights", None, None)
+
+        is_last_of_several = 1 < number == len(case.predictions)
+        if ours.past_chance > noise + allowed.RELATIVE and not (
+            is_last_of_several and theirs.alpha == 0
+        ):
+            reason = f"a stop, since the error is {ours.error:.6g}"
+            return Departure(number, "stop", reason, f"a round with alpha {theirs.alpha:.6g}")
+
+        is_perfect = math.isinf(ours.alpha)
+        spread = abs(ours.error * (1 - ours.error))
+        slack = spread * (allowed.RELATIVE + noise + drift) + case.half_digit
+        slack += allowed.SUBSTITUTE_ERROR if is_perfect else 1.01 * allowed.SMOOTHING
+        if theirs.error is not None and not abs(theirs.error - ours.error) <= slack:
+            return Departure(number, "error", ours.error, theirs.error)
+
+        alpha = scale * ours.alpha
+        difference = abs(theirs.alpha - alpha)
+        slack = allowed.RELATIVE * abs(alpha) + noise * per_log_odds + case.half_digit
+        if ours.past_chance:  # At the threshold, the formula's own tiny negative vote is right too.
+            slack += min(ours.past_chance, noise + allowed.RELATIVE) * per_log_odds
+        if math.isnan(theirs.alpha) or not (is_perfect or difference <= slack):
+            return Departure(number, "alpha", alpha, theirs.alpha)
+        if not is_perfect:
+            tolerance = tolerance.after(alpha / per_log_odds, difference / per_log_odds)
+    return None

@@ -1,0 +1,109 @@
+"""What a trace shows that is no departure, and what it could not show at all."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from refboost.conformance.compare import USUAL_SCALES, Comparison
+from refboost.conformance.replay import replay
+from refboost.conformance.result import counted
+from refboost.conformance.tolerance import NEGLIGIBLE_WEIGHT, RELATIVE
+from refboost.values.dataset import Dataset
+from refboost.values.encoding import training_features
+from refboost.values.errors import InputError, shown
+from refboost.values.rounds import Reason
+
+_MOST_ROUNDS_LISTED = 5
+
+
+def notes(comparison: Comparison) -> Iterator[str]:
+    """Remarks on the rounds that agree."""
+    trace = comparison.case.trace
+    agreed = comparison.expected[: int(min(comparison.reach - 1, len(comparison.expected)))]
+    if trace.ignored_fields:
+        yield f"These fields mean nothing here and were ignored: {shown(trace.ignored_fields)}."
+    if agreed and comparison.vote_scale not in USUAL_SCALES:
+        yield f"Its votes are {comparison.vote_scale:.6g} times the log-odds: a convention."
+    if idle := [n for n, each in enumerate(agreed, 1) if each.stop not in (None, Reason.PERFECT)]:
+        yield f"It keeps a hypothesis with no edge, and no vote, in {_rounds(idle)}."
+    if agreed and len(agreed) == len(comparison.expected):
+        yield from _ending(comparison)
+    if trace.features is not None:
+        yield from _choice_of_hypotheses(comparison, len(agreed))
+
+
+def _ending(comparison: Comparison) -> Iterator[str]:
+    trace, last = comparison.case.trace, len(comparison.expected)
+    unchecked = counted(len(trace.rounds) - last, "round")
+    if math.isinf(comparison.expected[-1].alpha):
+        if math.isfinite(alpha := trace.rounds[last - 1].alpha):
+            yield f"Round {last} is perfect, and it puts {alpha:.6g} for the infinite vote."
+        if len(trace.rounds) > last:
+            yield f"It goes on for {unchecked} after the perfect one; only the vote is judged."
+    elif len(trace.rounds) > last:
+        yield f"The weights outgrow float64 in round {last}; {unchecked} after it went unchecked."
+    elif last < (trace.requested_rounds or 0):
+        yield f"It stops early, after {last} of the {trace.requested_rounds} rounds asked for."
+
+
+def _choice_of_hypotheses(comparison: Comparison, rounds: int) -> Iterator[str]:
+    case = comparison.case
+    try:
+        features = training_features(case.trace.features, case.trace.categorical or ())
+    except InputError as refusal:
+        yield f"The hypotheses were not compared with the best stumps: {refusal}."
+        return
+    data = Dataset(features, case.data.labels, case.data.weights, case.data.classes)
+    search = case.algorithm.default_learner.prepare(data)
+    beaten = []
+    for moment in islice(replay(case, comparison.variant), rounds):
+        best = search(case.algorithm.problem(moment.state), (0, moment.number))
+        least = float(moment.weights.mass(best.outputs(features) != data.class_indices))
+        error = float(moment.true_error)
+        if (
+            min(error, 1 - error if moment.alpha < 0 else 1)
+            > least * (1 + RELATIVE) + NEGLIGIBLE_WEIGHT
+        ):
+            beaten.append((moment.number, error, least))
+    if beaten:
+        number, error, least = beaten[0]
+        yield (
+            f"A stump with less error existed in {_rounds([each[0] for each in beaten])} "
+            f"(round {number}: {least:.6g} against {error:.6g}). That is the learner's business."
+        )
+    elif rounds:
+        yield "No stump had less error than any of its hypotheses."
+
+
+def not_exercised(comparison: Comparison) -> Iterator[str]:
+    """What a faulty program could get wrong and still write this trace."""
+    case, expected = comparison.case, comparison.expected
+    trace, stops = case.trace, {each.stop for each in expected}
+    moving = [each.stop is None and abs(each.alpha) > RELATIVE for each in expected]
+    weights = case.data.weights
+    gaps = {
+        "the formula for alpha": not any(moving),
+        "the weight update": not any(moving[:-1]),
+        "recorded errors": all(each.error is None for each in trace.rounds),
+        "recorded weights": all(each.weights is None for each in trace.rounds),
+        "the final predictions": trace.final_predictions is None,
+        "the choice of hypotheses (no features)": trace.features is None,
+        "a perfect hypothesis": Reason.PERFECT not in stops,
+        "a hypothesis with no edge": not stops & {Reason.NO_EDGE, Reason.WORSE_THAN_CHANCE},
+        "a hypothesis worse than chance": all(each.alpha >= 0 for each in expected),
+        "unequal starting weights": bool(np.all(weights == weights[0])),
+        "a learning rate other than 1": case.learning_rate == 1,
+        "more than two classes": len(case.data.classes) <= 2 and trace.algorithm != "adaboost",
+    }
+    yield from (subject for subject, is_gap in gaps.items() if is_gap)
+    yield "rows outside the training set"
+
+
+def _rounds(numbers: list[int]) -> str:
+    if len(numbers) == 1:
+        return f"round {numbers[0]}"
+    listed = ", ".join(map(str, numbers[:_MOST_ROUNDS_LISTED]))
+    more = len(numbers) - _MOST_ROUNDS_LISTED
+    return f"rounds {listed}" + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,108 @@
+"""Traces of fitted models: our own, and scikit-learn's."""
+
+from typing import Any
+
+import numpy as np
+
+from refboost.algorithms import algorithm_named
+from refboost.algorithms.settings import Settings
+from refboost.conformance.trace import Trace, TraceRound
+from refboost.values.dataset import Dataset
+from refboost.values.ensemble import Ensemble
+from refboost.values.errors import InputError, shown
+from refboost.values.features import Features
+from refboost.values.immutable import Array
+
+MOST_WEIGHTS_RECORDED = 10**6
+"""A trace of ours holds every round's weights if there are at most this many in all."""
+
+
+def trace_of(model: Any, features: Any, labels: Any = None, weights: Any = None) -> Trace:
+    """The trace of a fitted model, ours or scikit-learn's AdaBoost, given what it was fitted on.
+
+    `features` may be a whole `Dataset`. Pass `weights` if the model had starting weights.
+    """
+    if isinstance(features, Dataset):
+        data = features
+        if isinstance(model, Ensemble):
+            return _of_ensemble(model, data)
+        features, labels, weights = data.features.as_given(), data.labels, data.weights
+    if features is None or labels is None:
+        raise InputError("a fitted model needs its training data: check(model, features, labels)")
+    if isinstance(model, Ensemble):
+        table = model.schema.encode(features)
+        return _of_ensemble(
+            model, Dataset.from_features(table, labels, weights, model.schema.classes)
+        )
+    return _of_sklearn(model, features, labels, weights)
+
+
+def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
+    algorithm = algorithm_named(model.algorithm)
+    state = algorithm.start(data, Settings(model.learning_rate))
+    keeps_weights = len(data) * len(model.rounds) <= MOST_WEIGHTS_RECORDED
+    rounds = []
+    for each in model.rounds:
+        outputs = each.hypothesis.outputs(data.features)
+        weights = state.weights.values if keeps_weights else None
+        predictions = each.hypothesis.in_labels(outputs)
+        rounds.append(TraceRound(predictions, each.alpha, float(each.error), weights))
+        if keeps_weights and hasattr(after := algorithm.step(state, outputs), "weights"):
+            state = after
+    is_uniform = (data.weights == data.weights[0]).all()
+    return Trace(
+        algorithm=model.algorithm,
+        source="refboost",
+        learning_rate=model.learning_rate,
+        labels=data.labels,
+        classes=data.classes,
+        initial_weights=None if is_uniform else _floats(data.weights),
+        rounds=tuple(rounds),
+        final_predictions=model.predict(data.features),
+        **_feature_fields(data.features),
+    )
+
+
+def _floats(weights: Array) -> Array:
+    return (weights / weights.max()).astype(float) if weights.dtype == object else weights
+
+
+def _feature_fields(features: Features) -> dict[str, Any]:
+    categorical = tuple(c.index for c in features.columns if c.categories is not None)
+    return {"features": features.as_given(), "categorical": categorical or None}
+
+
+def _of_sklearn(model: Any, features: Any, labels: Any, weights: Any) -> Trace:
+    """Reads only documented attributes, so scikit-learn itself is never imported."""
+    if hasattr(model, "best_estimator_"):
+        return _of_sklearn(model.best_estimator_, features, labels, weights)
+    if hasattr(model, "steps"):  # A pipeline: boosting saw the transformed features.
+        transformed = model[:-1].transform(features) if len(model) > 1 else features
+        return _of_sklearn(model[-1], transformed, labels, weights)
+    if not all(hasattr(model, name) for name in ("estimator_errors_", "classes_")):
+        raise InputError(f"{shown(model)} is not a fitted scikit-learn AdaBoostClassifier")
+
+    final_predictions = model.predict(features)
+    # The members were fitted on a plain array or sparse matrix, without the columns' names.
+    table = features.tocsr() if hasattr(features, "tocsr") else np.asarray(features)
+    # After an early stop, the weights and errors stay padded past the last member.
+    members = zip(
+        model.estimators_, model.estimator_weights_, model.estimator_errors_, strict=False
+    )
+    record = {
+        "algorithm": "samme",
+        "source": f"scikit-learn {type(model).__name__}",
+        "learning_rate": model.learning_rate,
+        "requested_rounds": model.n_estimators,
+        "labels": labels,
+        "classes": model.classes_,
+        "initial_weights": weights,
+        "rounds": [
+            {"predictions": member.predict(table), "alpha": alpha, "error": error}
+            for member, alpha, error in members
+        ],
+        "final_predictions": final_predictions,
+    }
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        record["features"] = table
+    return Trace.from_dict(record)

@@ -1,0 +1,134 @@
+"""Hypothesis strategies that reach the corners of boosting, for your tests as for ours.
+
+Tables are small and draw on few values, so ties, duplicates and contradictory rows are common.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Self, TypeAlias
+
+import numpy as np
+from attrs import evolve, frozen
+from hypothesis import strategies as st
+
+from refboost.algorithms.settings import GREATEST_LEARNING_RATE
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.features import Features
+from refboost.values.hypothesis import Hypothesis, Seed
+from refboost.values.immutable import Array
+
+Cell: TypeAlias = float | str | None
+
+UNIT_WEIGHTS: st.SearchStrategy[float] = st.just(1)
+WHOLE_WEIGHTS: st.SearchStrategy[float] = st.sampled_from([1, 2, 0, 3, 5])
+EXTREME_WEIGHTS: st.SearchStrategy[float] = st.sampled_from(
+    [1.0, 0.0, 3.0, 1e-5, 1e-17, 3e-17, 1e-100, 1e-300, 5e-324, 1e300, 1.7e308]
+)
+
+_NUMBERS: tuple[st.SearchStrategy[Cell], ...] = (
+    st.integers(0, 3).map(float),
+    st.integers(-20, 20).map(float),
+    st.sampled_from([0.0, -0.0, 5e-324, 1.0, 1 + 2**-52, 1 + 2**-51, 1e308, 1.7e308, -1.7e308]),
+)
+_WORDS: st.SearchStrategy[Cell] = st.sampled_from("abcd")
+
+
+@frozen
+class Sample:
+    """Training data as plain values, to hand to any implementation. None is a missing value."""
+
+    rows: tuple[tuple[Cell, ...], ...]
+    labels: tuple[int, ...]
+    weights: tuple[float, ...]
+    categorical: tuple[int, ...] = ()
+
+    def dataset(self) -> Dataset:
+        return Dataset.from_arrays(
+            self.rows, self.labels, self.weights, categorical=self.categorical
+        )
+
+    def taking(self, rows: Sequence[int]) -> Self:
+        """The sample made of `rows`, which may reorder, repeat and leave out."""
+        return evolve(
+            self,
+            rows=tuple(self.rows[row] for row in rows),
+            labels=tuple(self.labels[row] for row in rows),
+            weights=tuple(self.weights[row] for row in rows),
+        )
+
+
+@st.composite
+def samples(
+    draw: st.DrawFn,
+    *,
+    max_classes: int = 2,
+    max_rows: int = 12,
+    max_columns: int = 4,
+    weights: Sequence[st.SearchStrategy[float]] = (UNIT_WEIGHTS, WHOLE_WEIGHTS, EXTREME_WEIGHTS),
+    missing: bool = True,
+    categories: bool = True,
+) -> Sample:
+    """Samples with 1 to `max_classes` classes, counted from 0. Each uses one of `weights`."""
+    kinds = st.sampled_from((*_NUMBERS, _WORDS) if categories else _NUMBERS)
+    columns = draw(st.lists(kinds, min_size=1, max_size=max_columns))
+    cells = [
+        st.sampled_from([kind, kind, st.none()]).flatmap(lambda cell: cell)
+        if missing and draw(st.booleans())
+        else kind
+        for kind in columns
+    ]
+    labels = st.integers(0, draw(st.integers(min(2, max_classes), max_classes)) - 1)
+    row = st.tuples(st.tuples(*cells), labels, draw(st.sampled_from(weights)))
+    count = draw(st.sampled_from(range(1, max_rows + 1)))
+    rows, classes, masses = zip(*(draw(row) for _ in range(count)), strict=True)
+    categorical = tuple(index for index, kind in enumerate(columns) if kind is _WORDS)
+    return Sample(rows, classes, masses if any(masses) else (1, *masses[1:]), categorical)
+
+
+def datasets(max_classes: int = 2) -> st.SearchStrategy[Dataset]:
+    """`samples` of every kind, as datasets. For fewer kinds, map `Sample.dataset` yourself."""
+    return samples(max_classes=max_classes).map(Sample.dataset)
+
+
+@frozen
+class Lookup(Hypothesis):
+    """Any rule at all: a class for each listed row of features, and the first for the others."""
+
+    answers: tuple[tuple[bytes, int], ...]
+
+    def outputs(self, features: Features) -> Array:
+        answers = dict(self.answers)
+        return np.array([answers.get(row.tobytes(), 0) for row in features.values], dtype=np.intp)
+
+
+@frozen
+class ScriptedLearner:
+    """Ignores the weights. Round t answers each row's class plus its shift in `shifts[t - 1]`.
+
+    The script repeats, over rounds and over rows. Rows with equal features share one answer.
+    """
+
+    shifts: tuple[tuple[int, ...], ...]
+
+    def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Lookup]:
+        keys = [row.tobytes() for row in data.features.values]
+
+        def search(weights: Distribution, seed: Seed) -> Lookup:
+            _, number = seed
+            shifts = np.resize(self.shifts[(number - 1) % len(self.shifts)], len(data))
+            answers = (data.class_indices + shifts) % len(data.classes)
+            return Lookup(data.schema, tuple(zip(keys, answers.tolist(), strict=True)))
+
+        return search
+
+
+def weak_learners(max_rows: int = 12, max_rounds: int = 6) -> st.SearchStrategy[ScriptedLearner]:
+    """Learners of arbitrary hypotheses: mostly better than chance, but some perfect or worse."""
+    shifts = st.tuples(*[st.sampled_from([0, 0, 0, 0, 1, 1, 2])] * max_rows)
+    return st.lists(shifts, min_size=1, max_size=max_rounds).map(tuple).map(ScriptedLearner)
+
+
+def learning_rates(greatest: float = GREATEST_LEARNING_RATE) -> st.SearchStrategy[float]:
+    """The usual rates, and any other up to `greatest`."""
+    usual = [rate for rate in (1.0, 0.5, 0.1, 2.0, 10.0, greatest) if rate <= greatest]
+    return st.sampled_from(usual) | st.floats(0, greatest, exclude_min=True)

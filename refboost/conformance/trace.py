@@ -1,0 +1,159 @@
+"""The trace: what one run of any implementation did. docs/formats.md describes its fields."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import attrs
+import numpy as np
+from attrs import field, frozen
+from attrs.converters import optional
+
+from refboost.algorithms import algorithm_named
+from refboost.algorithms.settings import checked_learning_rate
+from refboost.conformance import fields
+from refboost.values import cells as cell
+from refboost.values.dataset import checked_labels, checked_weights
+from refboost.values.errors import InputError, shown, whole_number
+from refboost.values.immutable import Array, Floats, Value, read_only
+
+FORMAT = "refboost-trace/1"
+
+_MOST_DECIMALS = 400
+
+
+@frozen(repr=False, eq=False)
+class TraceRound(Value):
+    """One round. `weights` are those that it was trained on, at any scale."""
+
+    predictions: Array = field(converter=read_only)
+    alpha: float
+    error: float | None = None
+    weights: Floats | None = field(default=None, converter=optional(read_only))
+
+    def __repr__(self) -> str:
+        return f"TraceRound(alpha={self.alpha}, error={self.error})"
+
+
+@frozen(repr=False, eq=False, kw_only=True)
+class Trace(Value):
+    """A run, in the caller's own labels. Build one with `from_dict`."""
+
+    algorithm: str
+    source: str | None = None
+    learning_rate: float | None = None
+    requested_rounds: int | None = None
+    decimals: int | None = None
+    labels: Array = field(converter=read_only)
+    classes: Array | None = field(default=None, converter=optional(read_only))
+    initial_weights: Array | None = field(default=None, converter=optional(read_only))
+    features: Array | None = field(default=None, converter=optional(read_only))
+    categorical: tuple[int, ...] | None = None
+    rounds: tuple[TraceRound, ...]
+    final_predictions: Array | None = field(default=None, converter=optional(read_only))
+    ignored_fields: tuple[str, ...] = ()
+
+    @classmethod
+    def from_dict(cls, record: Any) -> Self:
+        """Check the shape and types of a parsed trace. Its numbers are for `check` to judge."""
+        if isinstance(record, dict) and fields.unboxed(record.get("format", FORMAT)) != FORMAT:
+            raise InputError(f"format is {shown(record['format'])}, but must be {FORMAT!r}")
+        required = "algorithm", "labels", "rounds"
+        given, ignored = fields.known_fields(record, "the trace", required, ["format", *_READERS])
+        algorithm = algorithm_named(fields.unboxed(given["algorithm"]))
+        labels = fields.column(given["labels"], "labels")
+        rows = len(labels)
+        if not rows:
+            raise InputError("labels is empty")
+        rounds = []
+        for number, each in enumerate(fields.items(given["rounds"], "rounds"), start=1):
+            recorded, unknown = _read_round(each, f"round {number}", rows)
+            rounds.append(recorded)
+            ignored += unknown
+        return cls(
+            algorithm=algorithm.name,
+            labels=checked_labels(labels, rows),
+            rounds=tuple(rounds),
+            ignored_fields=tuple(dict.fromkeys(ignored)),
+            **{key: read(given[key], key, rows) for key, read in _READERS.items() if key in given},
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The trace as strict JSON values."""
+        record = _given(self)
+        del record["ignored_fields"]
+        record["rounds"] = [_given(each) for each in self.rounds]
+        if self.categorical is not None:
+            record["categorical"] = list(self.categorical)
+        if self.features is not None:
+            absent = cell.missing(self.features.ravel()).reshape(self.features.shape)
+            if absent.any():
+                record["features"] = np.where(absent, np.array(None), self.features)
+        return {"format": FORMAT, **fields.as_json(record)}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trace) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        return f"Trace({self.algorithm}, rows={len(self.labels)}, rounds={len(self.rounds)})"
+
+
+def _given(value: Trace | TraceRound) -> dict[str, Any]:
+    return attrs.asdict(value, recurse=False, filter=lambda _, item: item is not None)
+
+
+def _read_round(record: Any, name: str, rows: int) -> tuple[TraceRound, list[str]]:
+    given, unknown = fields.known_fields(
+        record, name, ("predictions", "alpha"), ("error", "weights")
+    )
+    recorded = TraceRound(
+        fields.column(given["predictions"], f"{name}'s predictions", rows),
+        fields.number(given["alpha"], f"{name}'s alpha"),
+        fields.number(given["error"], f"{name}'s error") if "error" in given else None,
+        fields.numbers(given["weights"], f"{name}'s weights", rows) if "weights" in given else None,
+    )
+    return recorded, unknown
+
+
+def _read_count(value: Any, name: str, rows: int) -> int:
+    count = fields.number(value, name)
+    return whole_number(int(count) if count.is_integer() else count, name)
+
+
+def _read_features(value: Any, name: str, rows: int) -> Array:
+    table = value if isinstance(value, np.ndarray) else fields.items(value, name)
+    if len(table) != rows:
+        raise InputError(f"{name} has {len(table)} rows, but labels has {rows}")
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        return table
+    cells = [fields.column(row, f"{name}, row {index}") for index, row in enumerate(table)]
+    for index, row in enumerate(cells):
+        if len(row) != len(cells[0]):
+            raise InputError(
+                f"{name}, row {index} (counting from 0): it has {len(row)} values, "
+                f"row 0 has {len(cells[0])}"
+            )
+    one_type = len({row.dtype for row in cells}) == 1
+    return np.array(cells, dtype=None if one_type else object)
+
+
+def _read_source(value: Any, name: str, rows: int) -> str:
+    if not isinstance(text := fields.unboxed(value), str):
+        raise InputError(f"{name} must be text, not {shown(value)}")
+    return text
+
+
+_READERS: dict[str, Callable[[Any, str, int], Any]] = {
+    "source": _read_source,
+    "learning_rate": lambda value, name, rows: checked_learning_rate(fields.number(value, name)),
+    "requested_rounds": _read_count,
+    "decimals": lambda *given: min(_read_count(*given), _MOST_DECIMALS),
+    "classes": lambda value, name, rows: fields.column(value, name),
+    "initial_weights": lambda value, name, rows: checked_weights(
+        fields.column(value, name, rows), rows, name
+    ),
+    "features": _read_features,
+    "categorical": lambda value, name, rows: tuple(
+        _read_count(index, name, rows) for index in fields.column(value, name).tolist()
+    ),
+    "final_predictions": fields.column,
+}

@@ -1,0 +1,112 @@
+"""The command line: its arguments, and what becomes of errors."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from refboost.algorithms import ALGORITHMS
+from refboost.algorithms.loop import DEFAULT_ROUNDS
+from refboost.edges.commands import UNUSABLE
+from refboost.edges.terminal import say
+from refboost.learners import LEARNERS
+from refboost.values.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = _parser().parse_args(argv)
+    try:
+        # Each command imports only what it needs, which keeps the quick ones quick.
+        status: int = import_module(f"refboost.edges.commands.{arguments.name}").main(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        say(f"refboost {arguments.name}: {error}", file=sys.stderr)
+        return UNUSABLE
+    except MemoryError:
+        say(f"refboost {arguments.name}: the input does not fit in memory", file=sys.stderr)
+        return UNUSABLE
+    except KeyboardInterrupt:
+        say("interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    except BrokenPipeError:  # The reader, such as `head`, has what it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="refboost",
+        description="The executable specification of boosting.",
+        epilog="Exit status: 0 done or conforms, 1 departs, 2 input that cannot be used.",
+    )
+    commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
+    for add in _example, _fit, _check:
+        add(commands)
+    return parser
+
+
+def _command(commands: Any, name: str, summary: str, example: str) -> argparse.ArgumentParser:
+    command: argparse.ArgumentParser = commands.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=f"Example: refboost {name} {example}",
+    )
+    command.add_argument("--json", action="store_true", help="print one JSON value, nothing else")
+    return command
+
+
+def _example(commands: Any) -> None:
+    _command(commands, "example", "show the ten-point worked example, round by round", "")
+
+
+def _fit(commands: Any) -> None:
+    command = _command(
+        commands, "fit", "fit a model to a table", "sonar.csv --rounds 50 --trace run.json"
+    )
+    command.add_argument("data", metavar="DATA", help="a CSV file")
+    add = command.add_argument_group("the run").add_argument
+    add(
+        "--algorithm",
+        choices=ALGORITHMS,
+        metavar="A",
+        help="%(choices)s (default: adaboost, or samme for more than two classes)",
+    )
+    add("--learner", choices=LEARNERS, metavar="L", help="%(choices)s (default: stump)")
+    add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="T", help="default: %(default)s")
+    add("--learning-rate", type=float, default=1.0, metavar="R", help="multiplies every alpha")
+    add("--exact", action="store_true", help="compute with fractions, while they stay short enough")
+    add("--seed", type=int, default=0, metavar="S", help="for learners that draw at random")
+    _add_table_options(command)
+    add = command.add_argument_group("results").add_argument
+    add("--test", metavar="DATA", help="also measure the error on this table")
+    add("--trace", metavar="OUT", help="write the run as a trace")
+
+
+def _add_table_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("reading the table").add_argument
+    add("--label", metavar="COLUMN", help="the column to predict (default: the last)")
+    add("--weights", metavar="COLUMN", help="a column of starting weights")
+    add(
+        "--categorical",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="read this column as categories, though it looks like numbers; may be repeated",
+    )
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
+
+
+def _check(commands: Any) -> None:
+    command = _command(
+        commands, "check", "check a run of any implementation against the specification", "run.json"
+    )
+    command.add_argument("trace", metavar="TRACE", help="a JSON file in the trace format")

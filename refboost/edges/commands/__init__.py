@@ -1,0 +1,3 @@
+"""One module for each command. Its `main(arguments)` returns the exit status."""
+
+DONE, DEPARTS, UNUSABLE = range(3)

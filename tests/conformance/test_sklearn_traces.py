@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.datasets import load_breast_cancer, load_iris
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from refboost import Dataset, InputError, check, trace_of
+
+
+def test_three_thousand_rounds_conform_and_one_altered_alpha_departs():
+    features, labels = load_breast_cancer(return_X_y=True)
+    model = AdaBoostClassifier(n_estimators=3000, random_state=0).fit(features, labels)
+    trace = trace_of(model, features, labels).to_dict()
+    result = check(trace)
+    assert (result.verdict, result.rounds_checked, result.vote_scale) == ("conforms", 3000, 1)
+
+    del trace["features"]
+    trace["rounds"][2499]["alpha"] *= 1.001
+    result = check(trace)
+    assert (result.verdict, result.round, result.quantity) == ("departs", 2500, "alpha")
+
+
+@pytest.mark.filterwarnings("error::UserWarning", "ignore:divide by zero:RuntimeWarning:sklearn")
+@pytest.mark.parametrize(
+    "container", [np.asarray, pd.DataFrame, sparse.csr_array, np.ndarray.tolist]
+)
+def test_weights_rate_and_text_labels_reach_the_trace(container):
+    features, labels = load_iris(return_X_y=True)
+    features, labels = container(features), np.array(["x", "y", "z"])[labels]
+    weights = np.arange(150) % 4
+    model = AdaBoostClassifier(n_estimators=10, learning_rate=0.7).fit(features, labels, weights)
+    assert check(model, features, labels, weights)
+    assert not check(model, features, labels)
+
+
+def test_a_pipeline_is_checked_on_what_boosting_saw():
+    features, labels = load_iris(return_X_y=True)
+    model = make_pipeline(StandardScaler(), AdaBoostClassifier(n_estimators=5))
+    assert check(model.fit(features, labels), Dataset.from_arrays(features, labels))
+
+
+def test_the_padding_after_an_early_stop_is_left_out():
+    features, labels = [[1], [2], [3]], [0, 0, 1]
+    model = AdaBoostClassifier().fit(features, labels)
+    assert len(trace_of(model, features, labels).rounds) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([[1], [2]], [0, 1]), "not a fitted"),
+        ((), "needs its training data"),
+    ],
+)
+def test_a_model_that_cannot_be_traced_is_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        check(AdaBoostClassifier(), *arguments)
