@@ -1,10 +1,10 @@
 """What a run is asked for, checked once."""
 
-import math
 from numbers import Real
 
 from attrs import field, frozen
 
+from refboost.values.cells import as_float
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import BIT_BUDGET, Distribution, proportional_to
 from refboost.values.errors import InputError, shown, whole_number
@@ -14,7 +14,7 @@ _GREATEST_EXACT_RATE = 10  # One round multiplies the length of the fractions by
 
 
 def checked_learning_rate(rate: float) -> float:
-    if not isinstance(rate, Real) or not 0 < rate <= GREATEST_LEARNING_RATE or math.isnan(rate):
+    if not isinstance(rate, Real) or not 0 < as_float(rate) <= GREATEST_LEARNING_RATE:
         raise InputError(
             f"learning_rate must be above 0 and at most {GREATEST_LEARNING_RATE:,}, "
             f"not {shown(rate)}"

@@ -1,6 +1,7 @@
 """Any function of the user's as a weak learner."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -57,7 +58,8 @@ class FunctionLearner:
                 raise InputError(
                     f"the learner must return a function from features to labels, not {shown(rule)}"
                 )
-            return FunctionHypothesis(data.schema, function)
+            # A copy, since a learner that refits one object would rewrite the earlier rounds.
+            return FunctionHypothesis(data.schema, deepcopy(function))
 
         return search
 

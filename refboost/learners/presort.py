@@ -161,12 +161,12 @@ class Presorted:
         Rows outside `support` count as deleted: they place no threshold and name no category.
         """
         column, values = self.features.columns[index], self.features.values[:, index]
-        cut = int(good.argmax())
-        ascending = self.singly[index].cut_values(values)
-        value = ascending[cut]
+        ascending = at_cut = self.singly[index].cut_values(values)[: len(good)]
         if not support.all():
             ascending = np.unique(values[support])
-        following = max(1, int(ascending.searchsorted(value, side="right")))
+            good = good & np.isin(at_cut, ascending)
+        cut = int(good.argmax())
+        following = int(ascending.searchsorted(at_cut[cut], side="right"))
         low = float(ascending[following - 1])
         high = float(ascending[following]) if following < len(ascending) else math.nan
         if column.categories is not None:

@@ -17,7 +17,7 @@ from refboost.learners.splits import MISSING, NO, YES, Split
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.features import Features
-from refboost.values.grid import Grid
+from refboost.values.grid import GRID_BITS, Grid
 from refboost.values.hypothesis import Hypothesis, Seed
 from refboost.values.immutable import BY_CONTENTS, Array, Indices, read_only
 
@@ -116,15 +116,24 @@ class _Search:
     def __call__(self, weights: Distribution, seed: Seed) -> Stump:
         """Search on a quick grid. While that is too coarse, settle its leaders on a finer one."""
         grid, blocks = weights.grid(), self.sorted.blocks
+        majority = self._majority(grid if grid.is_final else weights.fine_grid(1.0))
         while True:
-            stump, error, leaders = self._best(grid, blocks)
+            stump, error, leaders = self._best(grid, blocks, majority)
             if grid.can_rank(error):
                 return stump
             wrong = stump.outputs(self.data.features) != self.data.class_indices
             grid = weights.fine_grid(weights.mass(wrong))
             blocks = tuple(self.sorted.singly[column] for column in leaders)
 
-    def _best(self, grid: Grid, blocks: Iterable[Block]) -> tuple[Stump, int, list[int]]:
+    def _majority(self, grid: Grid) -> int:
+        """The first class that ties for the most weight. `grid` must not cap heavy rows."""
+        _, overall = self.tally.amounts(grid.units)
+        slack = grid.slack(2**GRID_BITS // len(self.data.classes))
+        return self.tally.leading(overall[:, 0].tolist(), slack)[0]
+
+    def _best(
+        self, grid: Grid, blocks: Iterable[Block], majority: int
+    ) -> tuple[Stump, int, list[int]]:
         """The first stump that ties for the least error, that error, and the columns that tie."""
         tally = self.tally
         amounts, overall = tally.amounts(grid.units)
@@ -139,7 +148,6 @@ class _Search:
         slack = grid.slack(error)
         enough = best - slack * tally.merit_per_unit_wrong
         leaders = sorted(column for column, merit in merits.items() if merit >= enough)
-        majority = tally.leading(overall[:, 0].tolist(), slack)[0]
         if constant >= enough:
             return Stump(self.data.schema, None, np.full(3, majority)), error, leaders
 

@@ -74,6 +74,13 @@ def _is_missing(value: object) -> bool:
     return isinstance(unequal, bool | np.bool_) and bool(unequal)
 
 
+def floats_among(cells: Array) -> Array:
+    """The cells that are floats, and 0 in place of the others."""
+    if cells.dtype == object:
+        return np.array([cell if isinstance(cell, float | np.floating) else 0.0 for cell in cells])
+    return cells if cells.dtype.kind == "f" else np.zeros(len(cells))
+
+
 def refuse_first(faulty: Mask, cells: Array, place: str, complaint: str) -> None:
     """Raise for the first row that is `faulty`, if any is."""
     if faulty.any():
@@ -119,8 +126,8 @@ def _kind(value: object) -> str:
 
 def positions(cells: Array, known: Array) -> Indices:
     """Where each cell stands among the distinct values `known`, or -1."""
-    kinds = {cells.dtype.kind, known.dtype.kind}
-    if len(known) and "O" not in kinds and (len(kinds) == 1 or kinds <= set("biuf")):
+    # NumPy would compare numbers of two kinds as floats, and so merge large integers.
+    if len(known) and cells.dtype.kind == known.dtype.kind != "O":
         order = known.argsort()
         nearest = order.take(known.searchsorted(cells, sorter=order), mode="clip")
         return np.where(known[nearest] == cells, nearest, -1)

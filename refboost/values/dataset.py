@@ -97,7 +97,7 @@ class Dataset(Value):
     def class_indices(self) -> Indices:
         """Each row's position in `classes`; -1 for a label that only weightless rows have."""
         count = len(self.classes)
-        fractional = self.classes.dtype.kind == "f" and bool((self.classes % 1).any())
+        fractional = (cell.floats_among(self.classes) % 1).any()
         if fractional and count > _MOST_FRACTIONAL_CLASSES:
             raise InputError(f"labels holds {count} different measurements, which are not classes")
         if count * len(self) > MOST_SCORES:
@@ -111,8 +111,7 @@ def checked_labels(labels: Any, rows: int, name: str = "labels") -> Array:
     """A copy of `labels`, provided that there is one for each row and none is missing."""
     cells = _one_a_row(labels, rows, name)
     cell.refuse_first(cell.missing(cells), cells, name, "is a missing label")
-    if cells.dtype.kind == "f":
-        cell.refuse_first(np.isinf(cells), cells, name, "is not a finite label")
+    cell.refuse_first(np.isinf(cell.floats_among(cells)), cells, name, "is not a finite label")
     return sealed(cells.copy())
 
 

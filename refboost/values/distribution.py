@@ -89,7 +89,7 @@ class Distribution(Value, ABC):
         return iter(self.values)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return np.asarray(self.values, dtype=dtype)
+        return np.array(self.values, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
         digits = np.array2string(self.values, precision=4, threshold=10, formatter={"object": str})

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import date
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from refboost.values.features import Column, Features
 from refboost.values.immutable import Array, Floats, sealed
 
 _NUMERAL = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_TIMES = (((date, np.datetime64), "datetime64"), ((timedelta, np.timedelta64), "timedelta64"))
 _HOW_TO_FIX = "convert the column to numbers, or list it in categorical="
 
 
@@ -24,7 +25,7 @@ def training_features(table: Any, categorical: Collection[int | str] = ()) -> Fe
     if not sources:
         raise InputError("features has no columns")
     forced = _indices(categorical, names, len(sources))
-    values = _blank(sources)
+    values = _blank(sources, Column(0, names[0] if names else None))
     if not len(values):
         raise InputError("features has no rows")
     columns = []
@@ -33,7 +34,9 @@ def training_features(table: Any, categorical: Collection[int | str] = ()) -> Fe
         cells = _cells(source, column, len(values))
         if index in forced or _declares_categories(source) or _holds_words(cells, column):
             categories = cell.distinct(cells[~cell.missing(cells)], column.place)
-            column = evolve(column, categories=tuple(categories.tolist()))
+            # As Python values, times would be dates, datetimes or integers according to their unit.
+            listed = categories if cells.dtype.kind in "Mm" else categories.tolist()
+            column = evolve(column, categories=tuple(listed))
         values[:, index] = _encoded(cells, column)
         _refuse_merged(cells, values[:, index], column)
         columns.append(column)
@@ -42,8 +45,8 @@ def training_features(table: Any, categorical: Collection[int | str] = ()) -> Fe
 
 def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
     """Encode a table with a model's columns: by name if both have names, else by position."""
-    if isinstance(table, Features):
-        return table if table.columns == columns else features_like(table.as_given(), columns)
+    if isinstance(table, Features) and table.columns == columns:
+        return table
     if isinstance(table, Sequence) and not table:
         table = np.empty((0, len(columns)))
     names, sources = _split(table)
@@ -56,7 +59,7 @@ def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
         raise InputError(
             f"features has {len(sources)} columns, but the model was fitted with {len(columns)}"
         )
-    values = _blank(sources)
+    values = _blank(sources, columns[0])
     for column, source in zip(columns, sources, strict=True):
         values[:, column.index] = _encoded(_cells(source, column, len(values)), column)
     return Features(sealed(values), columns)
@@ -65,7 +68,8 @@ def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
 def _split(table: Any) -> tuple[list[str] | None, list[Any]]:
     """The names of a table's columns, if it has any, and the columns."""
     if isinstance(table, Features):
-        table = table.as_given()
+        names = [column.name for column in table.columns if column.name is not None]
+        return names or None, list(table.as_given().T)
     if isinstance(table, Mapping) or hasattr(table, "columns"):
         keys = list(table if isinstance(table, Mapping) else table.columns)
         names = [str(key) for key in keys]
@@ -88,7 +92,7 @@ def _even_rows(rows: list[Any]) -> list[Any]:
     if not rows:
         raise InputError("features has no rows")
     for index, row in enumerate(rows):
-        if isinstance(row, str | bytes | Mapping) or not isinstance(row, Collection):
+        if isinstance(row, str | bytes | Mapping | Set) or not isinstance(row, Collection):
             raise InputError(f"features, {row_name(index)}: {shown(row)} is not a list of values")
         if len(row) != len(rows[0]):
             raise InputError(
@@ -101,14 +105,14 @@ def _indices(wanted: Collection[int | str], names: list[str] | None, count: int)
     known: dict[int | str, int] = {index: index for index in range(count)}
     known.update({name: index for index, name in enumerate(names or ())})
     keys = [wanted] if isinstance(wanted, str) else list(wanted)
-    if unknown := [key for key in keys if key not in known]:
+    if unknown := [key for key in keys if key not in known or isinstance(key, bool | np.bool_)]:
         raise InputError(f"features has no column {shown(unknown[0])}")
     return {known[key] for key in keys}
 
 
-def _blank(sources: list[Any]) -> Floats:
+def _blank(sources: list[Any], first: Column) -> Floats:
     # Column-major, because learners and hypotheses read whole columns.
-    return np.empty((len(cell.as_cells(sources[0], "a column")), len(sources)), order="F")
+    return np.empty((len(cell.as_cells(sources[0], first.place)), len(sources)), order="F")
 
 
 def _cells(source: Any, column: Column, rows: int) -> Array:
@@ -117,17 +121,18 @@ def _cells(source: Any, column: Column, rows: int) -> Array:
         raise InputError(f"{column.place} has {len(cells)} rows, but the first column has {rows}")
     if cells.dtype == object:
         absent = cell.missing(cells)
-        if not absent.all() and all(isinstance(value, date) for value in cells[~absent]):
-            seconds = [None if gap else _naive(day) for day, gap in zip(cells, absent, strict=True)]
-            return np.array(seconds, dtype="datetime64[us]")
+        for kinds, dtype in _TIMES:
+            if not absent.all() and all(isinstance(value, kinds) for value in cells[~absent]):
+                return np.array(list(map(_naive, np.where(absent, np.array(None), cells))), dtype)
     return cells
 
 
 def _naive(moment: Any) -> Any:
     """A date or a time, moved to UTC if it has a time zone."""
-    if getattr(moment, "tzinfo", None) is None:
-        return moment
-    return moment.replace(tzinfo=None) - moment.utcoffset()
+    if getattr(moment, "tzinfo", None) is not None:
+        moment = moment.replace(tzinfo=None) - moment.utcoffset()
+    # NumPy would drop the nanoseconds of a pandas time.
+    return moment.to_numpy() if hasattr(moment, "to_numpy") else moment
 
 
 def _declares_categories(source: Any) -> bool:
@@ -168,7 +173,7 @@ def _encoded(cells: Array, column: Column) -> Floats:
 
 
 def _category_codes(cells: Array, categories: tuple[object, ...], place: str) -> Floats:
-    codes = cell.positions(cells, np.fromiter(categories, dtype=object))
+    codes = cell.positions(cells, cell.as_cells(categories, place))
     absent = cell.missing(cells)
     # A new category is fine, but 1 where the model knows "1" would silently match nothing.
     kinds = set(map(cell.is_number, categories))

@@ -2,8 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,7 @@ from refboost.values.dataset import Dataset, Schema
 from refboost.values.distribution import proportional_to
 from refboost.values.features import Features
 from refboost.values.immutable import Array, Floats, Mask, Value
-from refboost.values.numbers import ROUNDING, product
+from refboost.values.numbers import ROUNDING, log
 from refboost.values.rounds import Round, Stop
 
 Vote: TypeAlias = Callable[[float, Array, int], Floats]
@@ -45,10 +46,19 @@ class Ensemble(Value, ABC):
     def error(self, data: Dataset) -> float:
         """The model's loss on `data`, under the weights that `data` gives its rows."""
 
+    @abstractmethod
+    def staged_errors(self, data: Dataset) -> Iterator[float]:
+        """`error` after each round."""
+
+    def staged_bounds(self) -> Iterator[float]:
+        """`bound` after each round."""
+        logs = accumulate(log(each.bound_factor) for each in self.rounds)
+        return (math.exp(min(0.0, total)) for total in logs)
+
     @property
     def bound(self) -> float:
         """The share of the training weight that the theory allows the model to get wrong."""
-        return min(1.0, float(product(*(each.bound_factor for each in self.rounds))))
+        return [1.0, *self.staged_bounds()][-1]
 
     def __repr__(self) -> str:
         summary = f"{self.algorithm}, rounds={len(self.rounds)}, stop={self.stop.reason}"
@@ -72,9 +82,7 @@ class Classifier(Ensemble):
         return self._winners(self._totals(features))
 
     def staged_predict(self, features: Any) -> Iterator[Array]:
-        table = self.schema.encode(features)
-        for count, scores in enumerate(self._running_scores(table), start=1):
-            yield self._winners(self._settled(scores, self.rounds[:count], table))
+        return map(self._winners, self._staged_totals(features))
 
     def scores(self, features: Any) -> Floats:
         """The total votes, rows by classes; for binary AdaBoost, the signed sum F(x) of each row.
@@ -106,18 +114,30 @@ class Classifier(Ensemble):
         totals = self._totals(features)
         truth = self.schema.class_indices(labels, totals.shape[1])
         is_true = truth == np.arange(len(totals))[:, None]
-        own = np.where(truth < 0, totals.min(axis=0), (totals * is_true).sum(axis=0))
+        own = np.where(truth < 0, totals.min(axis=0, initial=0), (totals * is_true).sum(axis=0))
         rival = np.where(is_true, -math.inf, totals).max(axis=0)
         lead = own - np.where(np.isinf(rival), 0, rival)
         if self._blank_scores(0).ndim == 1:
             lead /= 2
-        return np.asarray(np.clip(lead / (_total_vote(self.rounds) or 1), -1, 1))
+        return np.asarray(np.clip(lead / (self._total_vote() or 1), -1, 1))
 
     def error(self, data: Dataset) -> float:
         """The share of the weight of `data` that is misclassified."""
+        return next(self._errors(data, [self._totals(data.features)]))
+
+    def staged_errors(self, data: Dataset) -> Iterator[float]:
+        return self._errors(data, self._staged_totals(data.features))
+
+    def _errors(self, data: Dataset, stages: Iterable[Floats]) -> Iterator[float]:
         truth = self.schema.class_indices(data.labels, len(data))
-        wrong = self._totals(data.features).argmax(axis=0) != truth
-        return float(proportional_to(data.weights).mass(wrong))
+        weights = proportional_to(data.weights)
+        return (float(weights.mass(totals.argmax(axis=0) != truth)) for totals in stages)
+
+    def _staged_totals(self, features: Any) -> Iterator[Floats]:
+        table = self.schema.encode(features)
+        stages = zip(self._running_scores(table), self._running_votes(), strict=True)
+        for count, (scores, votes) in enumerate(stages, start=1):
+            yield self._settled(scores, votes, count, table)
 
     def _winners(self, totals: Floats) -> Array:
         return np.asarray(self.classes[totals.argmax(axis=0)])
@@ -136,23 +156,31 @@ class Classifier(Ensemble):
                 scores += self._ballot(each.alpha, each, table)
             yield scores
 
+    def _running_votes(self) -> Iterator[float]:
+        """The size of all the votes after each round. An infinite vote counts as the only 1."""
+        votes = accumulate(abs(each.alpha) for each in self.rounds)
+        return (1.0 if math.isinf(total) else total for total in votes)
+
+    def _total_vote(self) -> float:
+        return [0.0, *self._running_votes()][-1]
+
     def _ballot(self, alpha: float, voter: Round, table: Features) -> Floats:
         return self.vote(alpha, voter.hypothesis.outputs(table), len(self.classes))
 
     def _totals(self, features: Any) -> Floats:
         table = self.schema.encode(features)
         *_, scores = self._blank_scores(len(table)), *self._running_scores(table)
-        return self._settled(scores, self.rounds, table)
+        return self._settled(scores, self._total_vote(), len(self.rounds), table)
 
-    def _settled(self, scores: Floats, rounds: tuple[Round, ...], table: Features) -> Floats:
-        """The totals, classes by rows, in which tied leaders are equal and no others are."""
+    def _settled(self, scores: Floats, votes: float, count: int, table: Features) -> Floats:
+        """The totals of `count` rounds, classes by rows: tied leaders are equal, no others are."""
         totals = by_class(scores)
         top = totals.max(axis=0)
-        leaders = totals >= top - ROUNDING * _total_vote(rounds)
+        leaders = totals >= top - ROUNDING * votes
         close = leaders.sum(axis=0) > 1
-        if close.any() and rounds and all(isinstance(each.odds, Fraction) for each in rounds):
-            leaders[:, close] = self._exact_leaders(rounds, table, close)
-        return np.asarray(np.where(leaders, top, np.minimum(totals, np.nextafter(top, -math.inf))))
+        if close.any() and count and isinstance(self.rounds[count - 1].odds, Fraction):
+            leaders[:, close] = self._exact_leaders(self.rounds[:count], table, close)
+        return np.asarray(np.where(leaders, top, np.minimum(totals, top - math.ulp(votes))))
 
     def _exact_leaders(self, rounds: tuple[Round, ...], table: Features, rows: Mask) -> Mask:
         """Sums of logarithms compare as products of the odds, which are fractions."""
@@ -170,7 +198,3 @@ def by_class(scores: Floats) -> Floats:
 
 def _is_decided(rounds: tuple[Round, ...]) -> bool:
     return bool(rounds) and math.isinf(rounds[-1].alpha)
-
-
-def _total_vote(rounds: tuple[Round, ...]) -> float:
-    return 1.0 if _is_decided(rounds) else sum(abs(each.alpha) for each in rounds)
