@@ -127,7 +127,13 @@ def vote(alpha: float, predictions: Indices, class_count: int = 2) -> Floats:
 
 
 ALGORITHM: Algorithm[State, Classifier] = Algorithm(
-    "adaboost", start, problem, step, partial(Classifier, vote=vote), StumpLearner()
+    "adaboost",
+    start,
+    problem,
+    step,
+    partial(Classifier, vote=vote),
+    StumpLearner(),
+    log_odds_share=0.5,
 )
 run = ALGORITHM.run
 fit = ALGORITHM.fit

@@ -14,6 +14,7 @@ from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.hypothesis import Learner
 from refboost.values.immutable import BY_CONTENTS, Array, Value, read_only
+from refboost.values.numbers import Number
 from refboost.values.rounds import Measures, Reason, Round, Stop
 
 DEFAULT_ROUNDS = 100
@@ -71,6 +72,10 @@ class Algorithm(Generic[State, Model]):
     step: Callable[[State, Array], State | Stop]
     model: Callable[[str, float, Schema, tuple[Round, ...], Stop], Model]
     default_learner: Learner[Any]
+    log_odds_share: float = 1.0
+    """The part of the log-odds that alpha is. Other implementations may choose another scale."""
+    chance: Callable[[State], Number] = lambda state: 0.5
+    """The weighted error at which a hypothesis has no edge."""
 
     def __repr__(self) -> str:
         return f"Algorithm({self.name})"

@@ -47,6 +47,11 @@ def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
     return State(weights, data.class_indices, settings.learning_rate, class_count=len(data.classes))
 
 
+def chance(state: State) -> Fraction:
+    """The error of a guess."""
+    return Fraction(state.class_count - 1, state.class_count)
+
+
 def odds_from_error(error: Number, class_count: int) -> Number:
     """exp(alpha): the odds of being right, over the odds 1 / (K - 1) of a guess."""
     return (class_count - 1) / beta_from_error(error)
@@ -60,12 +65,11 @@ def step(state: State, predictions: Indices) -> State | Stop:
     """One round, given the weak hypothesis's predictions on the training rows."""
     wrong = predictions != state.labels
     error = weighted_error(state.weights, wrong)
-    chance = Fraction(state.class_count - 1, state.class_count)
     if error == 0:
         return Stop.perfect(error)
-    if same(error, chance):
+    if same(error, chance(state)):
         return Stop(Reason.NO_EDGE, error)
-    if error > chance:
+    if error > chance(state):
         return Stop(Reason.WORSE_THAN_CHANCE, error)
 
     odds = power(odds_from_error(error, state.class_count), state.learning_rate)
@@ -75,7 +79,7 @@ def step(state: State, predictions: Indices) -> State | Stop:
 
 
 ALGORITHM: Algorithm[State, Classifier] = Algorithm(
-    "samme", start, problem, step, partial(Classifier, vote=vote), StumpLearner()
+    "samme", start, problem, step, partial(Classifier, vote=vote), StumpLearner(), chance=chance
 )
 run = ALGORITHM.run
 fit = ALGORITHM.fit

@@ -34,7 +34,7 @@ class Split:
             return f"{self.column} == {self.column.categories[int(self.value)]!r}"
         if self.value == math.inf:
             return f"{self.column} is present"
-        return f"{self.column} <= {repr(self.value).removesuffix('.0')}"
+        return f"{self.column} <= {self.value:.15g}"
 
 
 def threshold_between(low: float, high: float) -> float:
