@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from refboost.learners.presort import Amounts, Block, Presorted
 from refboost.learners.splits import MISSING, NO, YES, Split
@@ -19,7 +19,7 @@ from refboost.values.distribution import Distribution
 from refboost.values.features import Features
 from refboost.values.grid import GRID_BITS, Grid
 from refboost.values.hypothesis import Hypothesis, Seed
-from refboost.values.immutable import BY_CONTENTS, Array, Indices, read_only
+from refboost.values.immutable import BY_CONTENTS, Array, Indices, Mask, read_only
 
 
 @frozen(repr=False)
@@ -115,15 +115,26 @@ class _Search:
 
     def __call__(self, weights: Distribution, seed: Seed) -> Stump:
         """Search on a quick grid. While that is too coarse, settle its leaders on a finer one."""
-        grid, blocks = weights.grid(), self.sorted.blocks
+        grid = weights.grid()
         majority = self._majority(grid if grid.is_final else weights.fine_grid(1.0))
-        while True:
-            stump, error, leaders = self._best(grid, blocks, majority)
-            if grid.can_rank(error):
-                return stump
-            wrong = stump.outputs(self.data.features) != self.data.class_indices
-            grid = weights.fine_grid(weights.mass(wrong))
-            blocks = tuple(self.sorted.singly[column] for column in leaders)
+        stump, error, leaders = self._best(grid, self.sorted.blocks, majority)
+        if grid.can_rank(error):
+            return stump
+        while not grid.can_rank(error):
+            grid = weights.fine_grid(weights.mass(self._wrong(stump)))
+            stump, error, leaders = self._best(grid, leaders, majority)
+
+        # Weights this uneven can hide needless mistakes behind larger ones. Look past those.
+        wrong = self._wrong(stump) & weights.support
+        hidden = wrong & (grid.units <= grid.slack(error))
+        if not hidden.any():
+            return stump
+        grid = weights.fine_grid(weights.mass(hidden))
+        grid = evolve(grid, units=np.where(wrong & ~hidden, 1, grid.units))
+        return self._best(grid, leaders, majority)[0]
+
+    def _wrong(self, stump: Stump) -> Mask:
+        return np.asarray(stump.outputs(self.data.features) != self.data.class_indices)
 
     def _majority(self, grid: Grid) -> int:
         """The first class that ties for the most weight. `grid` must not cap heavy rows."""
@@ -133,7 +144,7 @@ class _Search:
 
     def _best(
         self, grid: Grid, blocks: Iterable[Block], majority: int
-    ) -> tuple[Stump, int, list[int]]:
+    ) -> tuple[Stump, int, list[Block]]:
         """The first stump that ties for the least error, that error, and the columns that tie."""
         tally = self.tally
         amounts, overall = tally.amounts(grid.units)
@@ -147,13 +158,14 @@ class _Search:
         error = (int(grid.units.sum()) - best) // tally.merit_per_unit_wrong
         slack = grid.slack(error)
         enough = best - slack * tally.merit_per_unit_wrong
-        leaders = sorted(column for column, merit in merits.items() if merit >= enough)
+        columns = sorted(column for column, merit in merits.items() if merit >= enough)
+        leaders = [self.sorted.singly[column] for column in columns]
         if constant >= enough:
             return Stump(self.data.schema, None, np.full(3, majority)), error, leaders
 
-        sums = self.sorted.singly[leaders[0]].sums(amounts)
+        sums = leaders[0].sums(amounts)
         good = sums.merits(tally.merit)[0] >= enough
-        cut, split = self.sorted.first_split(leaders[0], good, grid.units > 0)
+        cut, split = self.sorted.first_split(columns[0], good, grid.units > 0)
         tied = (tally.leading(branch, slack) for branch in sums.at(cut).T.tolist())
         leaves = [majority if majority in classes else classes[0] for classes in tied]
         return Stump(self.data.schema, split, np.array(leaves)), error, leaders

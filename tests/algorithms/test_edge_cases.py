@@ -117,8 +117,7 @@ def test_weights_1_to_1e_300(exact):
     rounds = fitted("weights_1_to_1e-300", exact)[0].rounds
     errors = [float(each.error) for each in rounds]
     assert errors == pytest.approx([1e-200, 5e-101, 1 / 4, 1 / 6, 1 / 5], rel=1e-12, abs=0)
-    # In round 2 a constant's error exceeds the cut's by a share of 1e-100: a tie, for floats.
-    assert [each.hypothesis.threshold for each in rounds[:2]] == [1.5, 3.5 if exact else None]
+    assert [each.hypothesis.threshold for each in rounds[:2]] == [1.5, 3.5]
     assert [each.alpha for each in rounds[:2]] == pytest.approx([230.258509, 115.475828], abs=1e-6)
 
 
