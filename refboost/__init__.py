@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from refboost.algorithms import adaboost, m1, samme
 from refboost.algorithms.loop import Stage
-from refboost.algorithms.settings import Settings
 from refboost.learners.stump import Stump, StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
@@ -13,6 +12,7 @@ from refboost.values.ensemble import Classifier, Ensemble
 from refboost.values.errors import InputError
 from refboost.values.hypothesis import Hypothesis, Learner
 from refboost.values.rounds import Reason, Round, Stop
+from refboost.values.settings import Settings
 
 if TYPE_CHECKING:
     from refboost.conformance.checking import check

@@ -35,7 +35,6 @@ from functools import partial
 from attrs import field, frozen
 
 from refboost.algorithms.loop import Algorithm
-from refboost.algorithms.settings import DEFAULTS, Settings
 from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
@@ -44,6 +43,7 @@ from refboost.values.errors import InputError, shown
 from refboost.values.immutable import BY_CONTENTS, Floats, Indices, Mask, Value, read_only
 from refboost.values.numbers import Number, log, power, same, sqrt
 from refboost.values.rounds import Measures, Reason, Stop
+from refboost.values.settings import DEFAULTS, Settings
 
 HALF = Fraction(1, 2)
 

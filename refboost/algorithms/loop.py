@@ -6,7 +6,6 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
-from refboost.algorithms.settings import Settings
 from refboost.learners.function import LearnerFunction, as_learner
 from refboost.values.dataset import Dataset, Schema
 from refboost.values.distribution import BIT_BUDGET, Distribution
@@ -16,6 +15,7 @@ from refboost.values.hypothesis import Learner
 from refboost.values.immutable import BY_CONTENTS, Array, Value, read_only
 from refboost.values.numbers import Number
 from refboost.values.rounds import Measures, Reason, Round, Stop
+from refboost.values.settings import Settings
 
 DEFAULT_ROUNDS = 100
 
@@ -70,7 +70,7 @@ class Algorithm(Generic[State, Model]):
     start: Callable[[Dataset, Settings], State]
     problem: Callable[[State], Any]
     step: Callable[[State, Array], State | Stop]
-    model: Callable[[str, float, Schema, tuple[Round, ...], Stop], Model]
+    model: Callable[[str, Settings, Schema, tuple[Round, ...], Stop], Model]
     default_learner: Learner[Any]
     log_odds_share: float = 1.0
     """The part of the log-odds that alpha is. Other implementations may choose another scale."""
@@ -95,8 +95,7 @@ class Algorithm(Generic[State, Model]):
         `learner` is a weak learner or a function `learn(features, labels, weights)`.
         `exact` computes with fractions, until their denominator outgrows `bit_budget`.
         """
-        settings = Settings(learning_rate, exact, bit_budget)
-        return self.run_from(self.start(checked_data(data), settings), data, learner, seed)
+        return self.run_with(data, Settings(learning_rate, exact, bit_budget), learner, seed)
 
     def fit(
         self,
@@ -110,20 +109,14 @@ class Algorithm(Generic[State, Model]):
         seed: int = 0,
     ) -> Model:
         """The model after at most `rounds` rounds of `run`."""
-        stages = self.run(
-            data,
-            learner=learner,
-            learning_rate=learning_rate,
-            exact=exact,
-            bit_budget=bit_budget,
-            seed=seed,
-        )
-        return self.collect(stages, data, rounds, learning_rate)
+        settings = Settings(learning_rate, exact, bit_budget)
+        return self.collect(self.run_with(data, settings, learner, seed), data, settings, rounds)
 
-    def run_from(
-        self, state: State, data: Dataset, learner: AnyLearner | None, seed: int
+    def run_with(
+        self, data: Dataset, settings: Settings, learner: AnyLearner | None = None, seed: int = 0
     ) -> Iterator[Stage[State]]:
-        """As `run`, from any state."""
+        """As `run`, with the settings as one value."""
+        first = self.start(checked_data(data), settings)
         seed = whole_number(seed, "seed")
         search = (self.default_learner if learner is None else as_learner(learner)).prepare(data)
 
@@ -138,10 +131,10 @@ class Algorithm(Generic[State, Model]):
                     return
                 state = after
 
-        return stages(state)
+        return stages(first)
 
     def collect(
-        self, stages: Iterable[Stage[State]], data: Dataset, rounds: int, learning_rate: float
+        self, stages: Iterable[Stage[State]], data: Dataset, settings: Settings, rounds: int
     ) -> Model:
         """The model made of the first `rounds` of `stages`. It keeps no weights."""
         accepted = []
@@ -150,7 +143,7 @@ class Algorithm(Generic[State, Model]):
             if stage.round is not None:
                 accepted.append(stage.round)
         stop = (stage and stage.stop) or Stop(Reason.ROUNDS_DONE)
-        return self.model(self.name, float(learning_rate), data.schema, tuple(accepted), stop)
+        return self.model(self.name, settings, data.schema, tuple(accepted), stop)
 
 
 def checked_data(data: Dataset) -> Dataset:

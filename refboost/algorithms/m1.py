@@ -31,7 +31,6 @@ from refboost.algorithms.adaboost import (
     weighted_error,
 )
 from refboost.algorithms.loop import Algorithm
-from refboost.algorithms.settings import DEFAULTS, Settings
 from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
@@ -39,6 +38,7 @@ from refboost.values.ensemble import Classifier
 from refboost.values.immutable import Floats, Indices, Mask
 from refboost.values.numbers import Number, log, power, product, same, sqrt
 from refboost.values.rounds import Measures, Reason, Stop
+from refboost.values.settings import DEFAULTS, Settings
 
 
 def start(data: Dataset, settings: Settings = DEFAULTS) -> State:

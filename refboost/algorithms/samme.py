@@ -27,7 +27,6 @@ from refboost.algorithms import adaboost
 from refboost.algorithms.adaboost import beta_from_error, normalise, problem, weighted_error
 from refboost.algorithms.loop import Algorithm
 from refboost.algorithms.m1 import vote
-from refboost.algorithms.settings import DEFAULTS, Settings
 from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
@@ -35,6 +34,7 @@ from refboost.values.ensemble import Classifier
 from refboost.values.immutable import Indices, Mask
 from refboost.values.numbers import Number, log, power, product, same, sqrt
 from refboost.values.rounds import Measures, Reason, Stop
+from refboost.values.settings import DEFAULTS, Settings
 
 
 @frozen

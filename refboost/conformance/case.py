@@ -7,13 +7,13 @@ from attrs import evolve, frozen
 
 from refboost.algorithms import algorithm_named
 from refboost.algorithms.loop import Algorithm
-from refboost.algorithms.settings import Settings
 from refboost.conformance.trace import Trace
 from refboost.values import cells as cell
 from refboost.values.dataset import Dataset, checked_labels
 from refboost.values.errors import InputError, shown
 from refboost.values.features import Features
 from refboost.values.immutable import Array, sealed
+from refboost.values.settings import Settings
 
 
 @frozen(eq=False)

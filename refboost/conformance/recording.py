@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from refboost.algorithms import algorithm_named
-from refboost.algorithms.settings import Settings
 from refboost.conformance.trace import Trace, TraceRound
 from refboost.values.dataset import Dataset
 from refboost.values.ensemble import Ensemble
@@ -39,7 +39,7 @@ def trace_of(model: Any, features: Any, labels: Any = None, weights: Any = None)
 
 def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
     algorithm = algorithm_named(model.algorithm)
-    state = algorithm.start(data, Settings(model.learning_rate))
+    state = algorithm.start(data, evolve(model.settings, exact=False))
     keeps_weights = len(data) * len(model.rounds) <= MOST_WEIGHTS_RECORDED
     rounds = []
     for each in model.rounds:
@@ -53,7 +53,7 @@ def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
     return Trace(
         algorithm=model.algorithm,
         source="refboost",
-        learning_rate=model.learning_rate,
+        learning_rate=model.settings.learning_rate,
         labels=data.labels,
         classes=data.classes,
         initial_weights=None if is_uniform else _floats(data.weights),

@@ -10,12 +10,12 @@ import numpy as np
 from attrs import evolve, frozen
 from hypothesis import strategies as st
 
-from refboost.algorithms.settings import GREATEST_LEARNING_RATE
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.features import Features
 from refboost.values.hypothesis import Hypothesis, Seed
 from refboost.values.immutable import Array
+from refboost.values.settings import GREATEST_LEARNING_RATE
 
 Cell: TypeAlias = float | str | None
 

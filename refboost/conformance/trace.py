@@ -9,12 +9,12 @@ from attrs import field, frozen
 from attrs.converters import optional
 
 from refboost.algorithms import algorithm_named
-from refboost.algorithms.settings import checked_learning_rate
 from refboost.conformance import fields
 from refboost.values import cells as cell
 from refboost.values.dataset import checked_labels, checked_weights
 from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.immutable import Array, Floats, Value, read_only
+from refboost.values.settings import checked_learning_rate
 
 FORMAT = "refboost-trace/1"
 

@@ -16,6 +16,7 @@ from refboost.values.features import Features
 from refboost.values.immutable import Array, Floats, Mask, Value
 from refboost.values.numbers import ROUNDING, log
 from refboost.values.rounds import Round, Stop
+from refboost.values.settings import Settings
 
 Vote: TypeAlias = Callable[[float, Array, int], Floats]
 """What a round adds to the scores, given its alpha, its predictions and the number of classes.
@@ -29,7 +30,7 @@ class Ensemble(Value, ABC):
     """The accepted rounds of one run, and why it ended. One with no rounds is valid."""
 
     algorithm: str
-    learning_rate: float
+    settings: Settings
     schema: Schema
     rounds: tuple[Round, ...]
     stop: Stop

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from refboost import Dataset, InputError, Reason, adaboost
+from refboost import Dataset, InputError, Reason, Settings, adaboost
 
 FILE = Path(__file__).parents[1] / "data" / "edge-cases.json"
 CASES = {case["name"]: case for case in json.loads(FILE.read_text())}
@@ -102,7 +102,7 @@ def test_interval_needs_constant():
 def test_majority_of_three_20000_rounds():
     data = dataset("majority_of_three_20000_rounds")
     stages = list(islice(adaboost.run(data), 20_001))
-    model = adaboost.ALGORITHM.collect(stages, data, 20_000, 1)
+    model = adaboost.ALGORITHM.collect(stages, data, Settings(), 20_000)
     assert (len(model.rounds), model.stop.reason) == (20_000, Reason.ROUNDS_DONE)
     assert model.rounds[-1].error == pytest.approx(GOLDEN_ERROR, 1e-12)
     assert model.error(data) == 0

@@ -54,7 +54,7 @@ def test_round_counts():
     assert len(adaboost.fit(ten_points()).rounds) == 100
     none = adaboost.fit(ten_points(), 0, learning_rate=2)
     assert repr(none) == "Classifier(adaboost, rounds=0, stop=rounds_done)"
-    assert (none.learning_rate, none.predict([[1, 1]]).tolist()) == (2, [-1])
+    assert (none.settings.learning_rate, none.predict([[1, 1]]).tolist()) == (2, [-1])
     assert len(adaboost.fit(Dataset.from_arrays([[1]], [1]), 10**30).rounds) == 1
 
 

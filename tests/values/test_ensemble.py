@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from refboost import Classifier, Dataset, Reason, Round, Stop, Stump, adaboost, m1
+from refboost import Classifier, Dataset, Reason, Round, Settings, Stop, Stump, adaboost, m1
 
 ROW = [[0]]
 
@@ -19,7 +19,7 @@ def voting(algorithm, classes, *ballots):
         Round(0.25, math.log(odds) / scale, odds, 1.0, 0.5, Stump(schema, None, np.full(3, said)))
         for said, odds in ballots
     )
-    return Classifier("test", 1.0, schema, rounds, Stop(Reason.ROUNDS_DONE), algorithm.vote)
+    return Classifier("test", Settings(), schema, rounds, Stop(Reason.ROUNDS_DONE), algorithm.vote)
 
 
 def test_a_signed_vote():

@@ -14,6 +14,7 @@ from refboost.edges.summary import summary, summary_lines
 from refboost.edges.terminal import say, say_json
 from refboost.edges.traces import write_trace
 from refboost.learners import LEARNERS
+from refboost.values.settings import Settings
 
 
 def main(arguments: Namespace) -> int:
@@ -26,17 +27,12 @@ def main(arguments: Namespace) -> int:
     algorithm = ALGORITHMS[
         arguments.algorithm or ("samme" if len(data.classes) > 2 else "adaboost")
     ]
-    stages = algorithm.run(
-        data,
-        learner=LEARNERS.get(arguments.learner),
-        learning_rate=arguments.learning_rate,
-        exact=arguments.exact,
-        seed=arguments.seed,
-    )
+    settings = Settings(arguments.learning_rate, arguments.exact)
+    stages = algorithm.run_with(data, settings, LEARNERS.get(arguments.learner), arguments.seed)
     with tqdm(
         stages, total=arguments.rounds, unit="round", disable=None, delay=1, leave=False
     ) as bar:
-        model = algorithm.collect(bar, data, arguments.rounds, arguments.learning_rate)
+        model = algorithm.collect(bar, data, settings, arguments.rounds)
 
     if arguments.trace is not None:
         write_trace(trace_of(model, data), arguments.trace)
