@@ -1,0 +1,65 @@
+"""The counter-examples of proofs_notes/errata.md, with the figures that it prints."""
+
+import math
+from fractions import Fraction
+from itertools import accumulate, islice
+from operator import mul
+
+import pytest
+
+from refboost import Dataset, adaboost, m1, samme
+from refboost.edges.example import ten_points
+
+
+def two_class_bounds(model):
+    factors = (2 * math.sqrt(each.error * (1 - each.error)) for each in model.rounds)
+    return list(accumulate(factors, mul))
+
+
+def errors(model):
+    return [str(each.error) for each in model.rounds]
+
+
+def test_shrinking_the_wrong_rows_breaks_the_bound(monkeypatch):
+    data = ten_points()
+    right = m1.fit(data, 3, exact=True)
+    assert (errors(right), right.error(data)) == (["3/10", "3/14", "3/22"], 0)
+
+    monkeypatch.setattr(m1, "reweight", lambda weights, wrong, beta: weights.scaled(wrong, beta))
+    misprinted = m1.fit(data, 8, exact=True)
+    assert len({str(each.hypothesis) for each in misprinted.rounds}) == 1
+    assert errors(misprinted)[:3] == ["3/10", "9/58", "81/2482"]
+    assert list(misprinted.staged_errors(data)) == pytest.approx([0.3] * 8)
+    assert two_class_bounds(misprinted)[:3] == pytest.approx([0.917, 0.664, 0.236], abs=5e-4)
+
+
+def test_z2_is_the_product_of_two_normalisers():
+    stages = list(islice(adaboost.run(ten_points()), 2))
+    carried = stages[0].weights
+    for stage in stages:
+        beta = adaboost.beta_from_error(stage.round.error)
+        carried = adaboost.reweight(carried, stage.predictions != stage.before.labels, beta)
+    z2 = carried.total
+    first, second = (stage.round.normaliser for stage in stages)
+    assert z2 == pytest.approx(first * second, rel=1e-14)
+    assert second == pytest.approx(math.sqrt(33) / 7, rel=1e-14)
+    printed = [0.91652, 0.82065, 0.75214, 0.68935]
+    assert [first, second, z2, first * z2] == pytest.approx(printed, abs=5e-6)
+
+
+def test_the_two_class_bound_fails_for_samme():
+    data = Dataset.from_arrays([[0], [0]], [1, 2], classes=[1, 2, 3])
+    model = samme.fit(data, 13, exact=True)
+    assert errors(model) == ["1/2"] + ["1/3"] * 12
+    assert list(model.staged_errors(data)) == [0.5] * 13
+    assert two_class_bounds(model)[-2:] == pytest.approx([0.523, 0.493], abs=5e-4)
+    assert model.bound == 1
+
+
+def test_the_training_error_can_rise():
+    data = Dataset.from_arrays([[x] for x in range(1, 10)], [-1, -1, -1, -1, 1, 1, -1, -1, -1])
+    model = adaboost.fit(data, 2, exact=True)
+    assert [each.error for each in model.rounds] == [Fraction(2, 9), Fraction(3, 14)]
+    assert [each.hypothesis.threshold for each in model.rounds] == [None, 4.5]
+    assert list(model.staged_errors(data)) == pytest.approx([2 / 9, 3 / 9])
+    assert list(model.staged_bounds()) == pytest.approx([0.831, 0.682], abs=5e-4)

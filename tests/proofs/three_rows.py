@@ -1,0 +1,88 @@
+"""A training set of any size as three rows: one tracked row, other wrong mass, other right mass.
+
+A round treats all wrong rows alike and all right rows alike, so each group can stand as one row.
+"""
+
+import numpy as np
+import pytest
+from attrs import frozen
+
+from refboost import Distribution, adaboost, m1, samme
+
+TRACKED = 0
+LABELS = np.array([1, 1, 0])
+
+either_row = pytest.mark.parametrize("missed", [False, True], ids=["right", "wrong"])
+each_algorithm = pytest.mark.parametrize(
+    "algorithm", [adaboost, m1, samme], ids=lambda module: module.ALGORITHM.name
+)
+
+
+@frozen(eq=False)
+class SymbolicDistribution:
+    """The part of `Distribution` that a step uses, written as its docstrings define it."""
+
+    values: tuple
+
+    @property
+    def total(self):
+        return sum(self.values)
+
+    def mass(self, rows):
+        return sum(weight for weight, chosen in zip(self.values, rows, strict=True) if chosen)
+
+    def scaled(self, rows, factor):
+        pairs = zip(self.values, rows, strict=True)
+        return type(self)(tuple(weight * factor if chosen else weight for weight, chosen in pairs))
+
+    def times(self, factor):
+        return type(self)(tuple(weight * factor for weight in self.values))
+
+    def normalised(self):
+        return self.times(1 / self.total)
+
+    __getitem__ = Distribution.__getitem__
+
+
+@frozen(eq=False)
+class ThreeRows:
+    """Any distribution, and any hypothesis whose error under it is neither 0 nor 1."""
+
+    world: object
+    weights: SymbolicDistribution
+    wrong: np.ndarray
+    error: object
+
+    @classmethod
+    def of(cls, world, missed):
+        """`missed` says whether the hypothesis is wrong on the tracked row."""
+        tracked, error = world.real("tracked"), world.real("error")
+        other_wrong = error - tracked if missed else error
+        other_right = 1 - tracked - other_wrong
+        world.assume(tracked >= 0, other_wrong >= 0, other_right >= 0, error > 0, error < 1)
+        weights = SymbolicDistribution((tracked, other_wrong, other_right))
+        return cls(world, weights, np.array([missed, True, False]), error)
+
+    @property
+    def predictions(self):
+        return np.where(self.wrong, 1 - LABELS, LABELS)
+
+    def step(self, algorithm, rate=1.0, classes=2):
+        """What the shipped `step` returns, guards and all."""
+        extra = {"class_count": classes} if algorithm is samme else {}
+        state = algorithm.State(self.weights, LABELS, rate, **extra)
+        return algorithm.step(state, self.predictions)
+
+    def accepted(self, algorithm, rate=1.0, classes=2):
+        """The next state, on the premise that the hypothesis beats a guess among `classes`."""
+        self.world.assume(self.error * classes < classes - 1)
+        return self.step(algorithm, rate, classes)
+
+
+def class_count(world, algorithm=samme):
+    """The K in an algorithm's level of chance, 1 - 1/K: for SAMME, any real from 2 up."""
+    if algorithm is not samme:
+        return 2
+    classes = world.real("classes")
+    world.assume(classes >= 2)
+    return classes
