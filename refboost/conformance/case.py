@@ -12,8 +12,9 @@ from refboost.values import cells as cell
 from refboost.values.dataset import Dataset, checked_labels
 from refboost.values.errors import InputError, shown
 from refboost.values.features import Features
-from refboost.values.immutable import Array, sealed
-from refboost.values.settings import Settings
+from refboost.values.immutable import Array, Floats, sealed
+from refboost.values.rounds import Reason, Stop
+from refboost.values.settings import DEFAULTS, Settings
 
 
 @frozen(eq=False)
@@ -55,10 +56,16 @@ class Case:
     def start(self) -> Any:
         return self.algorithm.start(self.data, Settings(self.learning_rate))
 
+    def vote(self, alpha: float, predictions: Array) -> Floats:
+        """What a round adds to the finished model's scores."""
+        blank = self.algorithm.model("", DEFAULTS, self.data.schema, (), Stop(Reason.ROUNDS_DONE))
+        return np.asarray(blank.vote(alpha, predictions, len(self.data.classes)))
+
     def declaring(self, **fields: Any) -> Self:
         """The case as it would be if the trace had declared `fields`."""
         trace = evolve(self.trace, **fields)
-        return self.of(trace) if "classes" in fields else evolve(self, trace=trace)
+        changes_data = fields.keys() & {"algorithm", "classes", "initial_weights"}
+        return self.of(trace) if changes_data else evolve(self, trace=trace)
 
     def first_rounds(self, count: int) -> Self:
         if count >= len(self.predictions):

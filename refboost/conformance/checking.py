@@ -9,6 +9,7 @@ import attrs
 from refboost.conformance.case import Case
 from refboost.conformance.compare import Comparison, compare, with_rows
 from refboost.conformance.conventions import best_convention
+from refboost.conformance.diagnosis import diagnose
 from refboost.conformance.notes import not_exercised, notes
 from refboost.conformance.recording import trace_of
 from refboost.conformance.result import CheckResult
@@ -33,12 +34,15 @@ def check(
     >>> check({"algorithm": "adaboost", "labels": [1, -1, 1], "rounds": rounds})
     CheckResult(conforms: 1 round of adaboost)
     """
-    case = Case.of(_as_trace(trace, features, labels, weights))
-    comparison, convention = compare(case, any_scale=any_vote_scale), None
-    if comparison.departure is not None:
-        comparison, convention = best_convention(comparison, any_vote_scale)
+    comparison, convention = judge(_as_trace(trace, features, labels, weights), any_vote_scale)
     remarks = (*filter(None, [convention]), *notes(comparison))
-    return _result(comparison, remarks)
+    return _result(comparison, remarks, any_vote_scale)
+
+
+def judge(trace: Trace, any_scale: bool = False) -> tuple[Comparison, str | None]:
+    """The verdict alone, without the notes and the diagnosis; and any convention that it needed."""
+    plain = compare(Case.of(trace), any_scale=any_scale)
+    return (plain, None) if plain.departure is None else best_convention(plain, any_scale)
 
 
 def _as_trace(trace: Any, features: Any, labels: Any, weights: Any) -> Trace:
@@ -51,7 +55,7 @@ def _as_trace(trace: Any, features: Any, labels: Any, weights: Any) -> Trace:
     return trace if isinstance(trace, Trace) else Trace.from_dict(trace)
 
 
-def _result(comparison: Comparison, remarks: tuple[str, ...]) -> CheckResult:
+def _result(comparison: Comparison, remarks: tuple[str, ...], any_scale: bool) -> CheckResult:
     case, departure = comparison.case, with_rows(comparison)
     result = CheckResult(
         verdict="conforms" if departure is None else "departs",
@@ -62,7 +66,17 @@ def _result(comparison: Comparison, remarks: tuple[str, ...]) -> CheckResult:
         notes=remarks,
     )
     if departure is not None:
-        return attrs.evolve(result, **attrs.asdict(departure, recurse=False))
+        found = diagnose(comparison, any_scale)
+        return attrs.evolve(
+            result,
+            **attrs.asdict(departure, recurse=False),
+            law=found.law,
+            cause=found.cause,
+            cause_id=found.cause_id,
+            vote_scale=found.replay.vote_scale,
+            learning_rate=found.replay.case.learning_rate,
+            notes=(*found.notes, *remarks),
+        )
     gaps = tuple(not_exercised(comparison))
     summary = f"Not exercised: {'; '.join(gaps)}."
     return attrs.evolve(result, notes=(*remarks, summary), not_exercised=gaps)

@@ -12,8 +12,6 @@ from refboost.values import cells as cell
 from refboost.values.ensemble import by_class
 from refboost.values.errors import shown
 from refboost.values.immutable import Array, Floats, Indices, Mask
-from refboost.values.rounds import Reason, Stop
-from refboost.values.settings import DEFAULTS
 
 
 def final_departure(
@@ -32,15 +30,10 @@ def final_departure(
 
 def leaders(case: Case, alphas: Floats, doubt: float = 0) -> Mask:
     """Classes by rows: those whose total vote is the greatest, to within `doubt` and rounding."""
-    data = case.data
-    vote = case.algorithm.model("", DEFAULTS, data.schema, (), Stop(Reason.ROUNDS_DONE)).vote
     if np.isinf(alphas).any():  # Infinite votes drown the finite ones.
         alphas = np.where(np.isfinite(alphas), 0, np.sign(alphas))
     size = np.abs(alphas).max() or 1
-    scores = sum(
-        vote(alpha, predictions, len(data.classes))
-        for alpha, predictions in zip(alphas / size, case.predictions, strict=True)
-    )
+    scores = sum(map(case.vote, alphas / size, case.predictions))
     totals = by_class(np.asarray(scores))
     slack = doubt / size + TIED_VOTE * np.abs(alphas / size).sum()
     return np.asarray(totals >= totals.max(axis=0) - slack)

@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 
 from refboost.conformance.case import Case
 from refboost.conformance.trace import TraceRound
-from refboost.values.distribution import Distribution
+from refboost.values.distribution import LARGEST_LOG, Distribution
 from refboost.values.immutable import Array, Floats, Mask
 from refboost.values.numbers import Number, exp, log
 from refboost.values.rounds import Reason, Stop
@@ -83,8 +83,14 @@ def log_odds(error: Number) -> float:
 class Variant:
     """How a program differs from the specification. Each hook left out is done as specified."""
 
+    detail: str = ""
+    """What sets this variant apart from others of its kind, for a person to read."""
+    is_fitted: bool = False
+    """Whether a number in it was read off the trace, so that a later round must confirm it."""
     declares: dict[str, Any] | None = None
     """Fields that the trace would have to declare, such as its true learning rate."""
+    reread: Callable[[tuple[TraceRound, ...]], tuple[TraceRound, ...]] | None = None
+    """The rounds as the exporter should have written them."""
     weights: Callable[[Moment], Distribution] | None = None
     """The weights that a round starts from, in place of those that it is handed."""
     error: Callable[[Moment], Number] | None = None
@@ -93,8 +99,8 @@ class Variant:
     """The vote that it works out, and updates with."""
     stored_alpha: Callable[[Moment], float] | None = None
     """The vote that it keeps, if that is not the one that it updates with."""
-    update: float = 1.0
-    """The multiple of its vote that it updates with."""
+    log_step: Callable[[Moment], float] | None = None
+    """ln of the factor by which its update raises a wrong row against a right one."""
     raised: Callable[[Moment], Mask] | None = None
     """The rows that the update raises, in place of those that the hypothesis gets wrong."""
     weight_sum: Callable[[Moment], float] | None = None
@@ -107,6 +113,8 @@ class Variant:
     """Whether its finished model is left unjudged."""
 
     def applied_to(self, case: Case) -> Case:
+        if self.reread is not None:
+            case = case.declaring(rounds=self.reread(case.trace.rounds))
         return case.declaring(**self.declares) if self.declares else case
 
 
@@ -153,16 +161,17 @@ def _as_believed(moment: Moment, variant: Variant) -> Moment:
 
 def _updated(moment: Moment, specified_alpha: float, after: Any, variant: Variant) -> Any:
     """The next state: `step`'s own wherever it gave one, taken at the variant's size."""
-    size, state = variant.update * moment.alpha, moment.state
-    if variant.raised is None and not isinstance(after, Stop):
-        if size == specified_alpha:
+    state = moment.state
+    size = moment.log_step if variant.log_step is None else variant.log_step(moment)
+    if size == 0 or not abs(size) < LARGEST_LOG:
+        return state if isinstance(after, Stop) or size == 0 else after
+    if variant.raised is None and not isinstance(after, Stop) and specified_alpha:
+        multiple = size * moment.case.algorithm.log_odds_share / specified_alpha
+        if multiple == 1:
             return after
-        rate = state.learning_rate * size / specified_alpha
+        rate = state.learning_rate * multiple
         resized = moment.case.algorithm.step(evolve(state, learning_rate=rate), moment.predictions)
         return evolve(resized, learning_rate=state.learning_rate)
-    if size == 0:
-        return state
     # Past the point where `step` stops, only a departing program has an update to imitate.
     raised = moment.wrong if variant.raised is None else variant.raised(moment)
-    factor = exp(variant.update * moment.log_step)
-    return evolve(state, weights=moment.weights.scaled(raised, factor).normalised())
+    return evolve(state, weights=moment.weights.scaled(raised, exp(size)).normalised())

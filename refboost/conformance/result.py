@@ -43,7 +43,7 @@ class CheckResult:
     rows: tuple[int, ...] = ()
     row_count: int = 0
     law: str | None = None
-    """The id of the law that the departure breaks."""
+    """The rule that the departure breaks, with the id of its law if it has one."""
     cause: str | None = None
     """The likely cause in plain words. It starts with "unknown" unless a replay confirmed it."""
     cause_id: str | None = None
@@ -94,7 +94,7 @@ _PER_ROW = "weights", "final_predictions"
 
 
 def _value(value: object) -> str:
-    return f"{value:.10g}" if isinstance(value, float) else repr(value)
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,111 @@
+"""Imitate a program that scores one hypothesis and stores another."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from refboost.conformance.compare import Comparison
+from refboost.conformance.replay import Moment, Variant
+from refboost.conformance.tolerance import RELATIVE
+from refboost.values.encoding import training_features
+from refboost.values.errors import InputError
+from refboost.values.immutable import Floats, Mask
+from refboost.values.numbers import Number
+
+_MOST_ROWS_TO_GUESS_AMONG = 1000  # With more, some row's weight would fit any difference.
+_SAME_ERROR = 3e-9
+
+
+def scored_another_hypothesis(plain: Comparison) -> Iterator[Variant]:
+    case = plain.case
+    guesses: dict[str, Callable[[Moment], list[Mask]]] = {}
+    if (values := _numeric_features(plain)) is not None:
+        words = "they differ on the rows at the threshold, as with >= in one and > in the other"
+        guesses[words] = partial(_moved_threshold, values)
+    if len(case.data.classes) == 2:
+        words = "one is the other negated, as when the polarity or the sign of alpha is lost"
+        guesses[words] = lambda it: [~it.wrong]
+    for detail, guess in guesses.items():
+        scored = partial(_closest, plain.scale, guess)
+        error = partial(_error_of, scored)
+        yield Variant(error=error, detail=detail)
+        yield Variant(error=error, raised=scored, detail=detail)
+
+    rounds = case.trace.rounds
+    if len(rounds) > 1 and all(each.weights is not None for each in rounds):
+        yield Variant(
+            error=partial(_error_of_raised_rows, plain),
+            raised=partial(_raised_rows, plain),
+            detail="its errors and weights agree with each other, but on other mistakes",
+            is_fitted=True,
+        )
+    if len(case.data) <= _MOST_ROWS_TO_GUESS_AMONG:
+        detail = "they differ on a single row, as with >= in one and > in the other"
+        yield Variant(error=partial(_one_row_off, plain.scale), detail=detail)
+
+
+def _numeric_features(plain: Comparison) -> Floats | None:
+    trace = plain.case.trace
+    try:
+        return training_features(trace.features, trace.categorical or ()).values
+    except InputError:
+        return None
+
+
+def _believed_error(scale: float, moment: Moment) -> float:
+    """The recorded error, or else the one that would earn the recorded alpha."""
+    if moment.recorded.error is not None:
+        return moment.recorded.error
+    odds = np.exp(moment.recorded.alpha / scale / moment.alpha_per_log_odds)
+    return float(1 / (1 + odds * (1 - moment.chance) / moment.chance))
+
+
+def _error_of(mistakes: Callable[[Moment], Mask], moment: Moment) -> Number:
+    return moment.weights.mass(mistakes(moment))
+
+
+def _closest(scale: float, guess: Callable[[Moment], list[Mask]], moment: Moment) -> Mask:
+    believed = _believed_error(scale, moment)
+    options = [moment.wrong, *guess(moment)]
+    return min(options, key=lambda wrong: abs(float(moment.weights.mass(wrong)) - believed))
+
+
+def _moved_threshold(values: Floats, moment: Moment) -> list[Mask]:
+    """The mistakes of each stump that is one value away from a stump with these predictions."""
+    said, labels = moment.predictions, moment.case.data.class_indices
+    options = []
+    for column in values.T:
+        low, high = said[column.argmin()], said[column.argmax()]
+        if low == high:  # A constant, which is a stump whose threshold lies at an end.
+            moves = [(end, 1 - low) for end in (column.min(), column.max()) if (said == low).all()]
+        elif column[said == low].max() < column[said != low].min():
+            moves = [(column[said == low].max(), high), (column[said != low].min(), low)]
+        else:
+            continue
+        options += [np.where(column == value, label, said) != labels for value, label in moves]
+    return options
+
+
+def _one_row_off(scale: float, moment: Moment) -> Number:
+    errors = float(moment.true_error) + np.where(moment.wrong, -1, 1) * moment.weights.values
+    gaps = np.abs(errors - _believed_error(scale, moment))
+    return float(errors[gaps.argmin()]) if gaps.min() < _SAME_ERROR else moment.true_error
+
+
+def _raised_rows(plain: Comparison, moment: Moment) -> Mask:
+    """The rows that gain weight in the trace's next round."""
+    following = plain.case.trace.rounds[moment.number : moment.number + 1]
+    if not following:
+        return moment.wrong
+    weights = np.asarray(following[0].weights)
+    return np.asarray(weights / weights.sum() > moment.weights.values * (1 + RELATIVE))
+
+
+def _error_of_raised_rows(plain: Comparison, moment: Moment) -> Number:
+    if moment.number == len(plain.case.trace.rounds):
+        return _believed_error(plain.scale, moment)
+    raised = _raised_rows(plain, moment)
+    # If no wrong row gains weight, the update is reversed: another fault.
+    return moment.weights.mass(raised) if (raised & moment.wrong).any() else math.nan

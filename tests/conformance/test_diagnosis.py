@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from attrs import evolve
+
+from refboost import check
+from refboost.conformance.diagnosis import CAUSES
+from tests.conformance.problems import everyday_problem, trace_on
+from tests.conformance.recorded import cut_to_predictions_and_alphas
+from tests.zoo.dialects import DIALECTS
+from tests.zoo.faults import FAULTS
+from tests.zoo.textbook import Textbook
+
+AT_ERROR_0 = "NaN at error 0", "no vote at error 0"
+UNSEEN_WHEN_CUT = "majority vote", "last hypothesis alone", "weights written late"
+UNEXPLAINED_WHEN_CUT = ("< stored for <=",)  # Nothing says which rows lie at the threshold.
+
+
+def faulty_trace(name, seed=0):
+    fault = FAULTS[name]
+    problem = everyday_problem(seed, **fault.needs)
+    if name in AT_ERROR_0:
+        problem["labels"] = [1 if row[0] > 0 else -1 for row in problem["features"]]
+    if name == "never stops":
+        problem["labels"] = np.random.default_rng(seed).integers(0, 4, 60).tolist()
+    return trace_on(fault.program, problem)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_planted_fault_gets_its_cause_or_none(name):
+    result = check(faulty_trace(name))
+    assert (result.verdict, result.cause_id) == ("departs", FAULTS[name].cause)
+    assert result.cause.startswith("unknown") == (FAULTS[name].cause is None)
+    assert result.law
+
+
+@pytest.mark.parametrize("name", [n for n in FAULTS if n not in UNSEEN_WHEN_CUT])
+def test_predictions_and_alphas_alone_give_the_same_cause(name):
+    result = check(cut_to_predictions_and_alphas(faulty_trace(name, seed=1)))
+    cause = None if name in UNEXPLAINED_WHEN_CUT else FAULTS[name].cause
+    assert (result.verdict, result.cause_id) == ("departs", cause)
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"rounds": 150},
+        {"rows": 1500, "rounds": 3},
+        {"algorithm": "samme", "learning_rate": 0.5, "initial_weights": True},
+        {"algorithm": "adaboost.m1", "learning_rate": 1.5, "rows": 20, "labels": [0, 1] * 10},
+    ],
+    ids=["long", "large", "samme", "m1"],
+)
+def test_no_correct_dialect_is_accused(name, fields):
+    result = check(trace_on(DIALECTS[name], everyday_problem(2, **fields)))
+    assert result, str(result)
+
+
+@pytest.mark.parametrize("dialect", ["plain", "half log-odds", "float32", "error + 1e-9"])
+@pytest.mark.parametrize("number", [1, 2, 7, 12])
+@pytest.mark.parametrize("factor", [1.001, 0.999, 2, -1])
+def test_one_altered_alpha_departs_at_its_round_with_no_cause_invented(dialect, number, factor):
+    trace = trace_on(DIALECTS[dialect], everyday_problem(3))
+    trace["rounds"][number - 1]["alpha"] *= factor
+    result = check(trace)
+    assert (result.round, result.quantity) == (number, "alpha")
+    assert result.expected == pytest.approx(result.actual / factor, rel=1e-5)
+    assert result.cause_id is None
+
+
+def test_the_rate_that_a_run_really_had_is_reported_with_how_to_declare_it():
+    trace = faulty_trace("hidden shrinkage")
+    result = check(trace)
+    assert result.learning_rate == pytest.approx(0.9)
+    assert '"learning_rate": 0.9' in result.cause
+    assert check(trace | {"learning_rate": 0.9})
+
+
+def test_a_departure_lists_the_rows_involved():
+    trace = trace_on(Textbook(), everyday_problem(0))
+    right = trace["rounds"][3]["weights"][17]
+    trace["rounds"][3]["weights"][17] *= 1.005
+    result = check(trace)
+    assert (result.round, result.quantity, result.rows) == (4, "weights", (17,))
+    assert result.expected == pytest.approx(right)
+    assert "row 17 is" in str(result)
+
+
+def test_smoothing_conforms_where_it_moves_a_vote_a_long_way():
+    problem = everyday_problem(0, rows=8, rounds=3) | {"initial_weights": [1] * 7 + [1e-9]}
+    problem |= {"features": [[x] for x in range(8)], "labels": [1, 1, 1, 1, -1, -1, -1, 1]}
+    result = check(trace_on(DIALECTS["error + 1e-9"], problem))
+    assert result
+    assert "adds 1e-09" in result.notes[0]
+
+
+def test_an_unusual_vote_scale_needs_a_run_long_enough_to_tell():
+    short, long = (
+        trace_on(DIALECTS["votes in bits"], everyday_problem(0, rounds=n)) for n in (1, 3)
+    )
+    assert check(long).vote_scale == pytest.approx(1 / np.log(2))
+    assert check(long)
+    assert not check(short)
+    assert check(short, any_vote_scale=True)
+
+
+def test_a_pass_says_what_it_did_not_exercise():
+    program = evolve(Textbook(), export=DIALECTS["predictions and alphas alone"].export)
+    short, long = (check(trace_on(program, everyday_problem(0, rounds=n))) for n in (1, 2))
+    assert {"the weight update", "recorded weights", "a perfect hypothesis"} < {
+        *short.not_exercised
+    }
+    assert "the weight update" not in long.not_exercised
+
+
+def test_a_weaker_stump_and_an_early_stop_are_notes():
+    trace = trace_on(DIALECTS["resampling"], everyday_problem(0)) | {"requested_rounds": 50}
+    result = check(trace)
+    assert result
+    assert any("A stump with less error" in note for note in result.notes)
+    assert any("stops early" in note for note in result.notes)
+
+
+def test_cause_ids_are_distinct():
+    assert len({cause.id for cause in CAUSES}) == len(CAUSES)

@@ -1,0 +1,1 @@
+"""AdaBoost as other people write it, rightly and wrongly. It shares no code with refboost."""
