@@ -80,7 +80,7 @@ FAULTS = {
     "ln(1/e)": planted("wrong-alpha-formula", alpha=lambda it: -np.log(it.error)),
     "beta as the vote": planted("wrong-alpha-formula", vote=lambda it: np.exp(-it.alpha)),
     "inverted odds": planted("inverted-odds", alpha=lambda it: -log_odds(it)),
-    "capped alpha": planted("clipped-alpha", alpha=lambda it: min(log_odds(it), 1.5)),
+    "capped alpha": planted("clipped-alpha", alpha=lambda it: min(log_odds(it), 1.2)),
     "clipped error": planted(
         "clipped-error", alpha=lambda it: np.log(1 / np.clip(it.error, 0.2, 0.8) - 1)
     ),
