@@ -15,6 +15,7 @@ from refboost.values.rounds import Reason, Round, Stop
 from refboost.values.settings import Settings
 
 if TYPE_CHECKING:
+    from refboost import laws
     from refboost.conformance.checking import check
     from refboost.conformance.recording import trace_of
     from refboost.conformance.result import CheckResult
@@ -33,6 +34,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "laws":
+        return import_module("refboost.laws")
     if name not in _HOMES:
         raise AttributeError(f"module 'refboost' has no attribute {name!r}")
     return getattr(import_module(f"refboost.{_HOMES[name]}"), name)
@@ -61,6 +64,7 @@ __all__ = [
     "Trace",
     "adaboost",
     "check",
+    "laws",
     "m1",
     "read_trace",
     "samme",

@@ -4,18 +4,21 @@ Tables are small and draw on few values, so ties, duplicates and contradictory r
 """
 
 from collections.abc import Callable, Sequence
-from typing import Self, TypeAlias
+from types import ModuleType
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from attrs import evolve, frozen
 from hypothesis import strategies as st
 
+from refboost.algorithms.loop import Algorithm
+from refboost.laws.run import Run
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.features import Features
 from refboost.values.hypothesis import Hypothesis, Seed
 from refboost.values.immutable import Array
-from refboost.values.settings import GREATEST_LEARNING_RATE
+from refboost.values.settings import GREATEST_LEARNING_RATE, Settings
 
 Cell: TypeAlias = float | str | None
 
@@ -132,3 +135,63 @@ def learning_rates(greatest: float = GREATEST_LEARNING_RATE) -> st.SearchStrateg
     """The usual rates, and any other up to `greatest`."""
     usual = [rate for rate in (1.0, 0.5, 0.1, 2.0, 10.0, greatest) if rate <= greatest]
     return st.sampled_from(usual) | st.floats(0, greatest, exclude_min=True)
+
+
+@st.composite
+def contested_samples(draw: st.DrawFn, max_classes: int = 2) -> Sample:
+    """`samples` with three more rows of weight, which share their features but not their labels."""
+    sample = draw(samples(max_classes=max_classes, max_rows=9))
+    row = draw(st.sampled_from(sample.rows))
+    labels = draw(st.sampled_from([(0, 1, 1), (1, 0, 0)]))
+    return evolve(
+        sample,
+        rows=(*sample.rows, row, row, row),
+        labels=(*sample.labels, *labels),
+        weights=(*sample.weights, 1, 1, 1),
+    )
+
+
+@st.composite
+def learnable_samples(draw: st.DrawFn) -> Sample:
+    """An interval of one class amid the other: no stump is perfect, but one always has an edge."""
+    sizes = draw(st.tuples(*[st.integers(1, 3)] * 3))
+    outer = draw(st.integers(0, 1))
+    labels = np.repeat([outer, 1 - outer, outer], sizes).tolist()
+    rows = tuple((float(row), draw(_NUMBERS[0])) for row in range(len(labels)))
+    return Sample(rows, tuple(labels), tuple(draw(st.integers(1, 3)) for _ in labels))
+
+
+def run_settings(rates: st.SearchStrategy[float] | None = None) -> st.SearchStrategy[Settings]:
+    """Both arithmetics, mostly at rate 1. Exact runs end at 2,048 bits, which keeps them quick."""
+    if rates is None:
+        usual = st.just(1.0)
+        rates = st.sampled_from([usual] * 5 + [learning_rates()]).flatmap(lambda rate: rate)
+
+    def settle(rate: float, exact: bool) -> Settings:
+        return Settings(rate, exact and rate in (1, 2), bit_budget=2048)
+
+    return st.builds(settle, rates, st.booleans())
+
+
+@st.composite
+def runs(
+    draw: st.DrawFn,
+    algorithm: Algorithm[Any, Any] | ModuleType,
+    *,
+    data: st.SearchStrategy[Sample] | None = None,
+    learners: st.SearchStrategy[Any] | None = None,
+    settings: st.SearchStrategy[Settings] | None = None,
+    rounds: int = 6,
+) -> Run:
+    """Runs of `algorithm`, for the laws to judge.
+
+    By default they are on two-class `samples`, under `run_settings`, with either the algorithm's
+    own learner (None) or `weak_learners`.
+    """
+    return Run.of(
+        algorithm,
+        draw(samples() if data is None else data).dataset(),
+        rounds,
+        learner=draw(st.none() | weak_learners() if learners is None else learners),
+        settings=draw(run_settings() if settings is None else settings),
+    )

@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0 done or conforms, 1 departs, 2 input that cannot be used.",
     )
     commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
-    for add in _example, _fit, _check:
+    for add in _example, _fit, _check, _laws:
         add(commands)
     return parser
 
@@ -110,3 +110,7 @@ def _check(commands: Any) -> None:
         commands, "check", "check a run of any implementation against the specification", "run.json"
     )
     command.add_argument("trace", metavar="TRACE", help="a JSON file in the trace format")
+
+
+def _laws(commands: Any) -> None:
+    _command(commands, "laws", "list the theorems, each with its function and its proof", "--json")

@@ -1,0 +1,100 @@
+"""M1 and SAMME: their bounds, and that with two classes they are AdaBoost."""
+
+import math
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from refboost.algorithms import ALGORITHMS
+from refboost.laws.definition import law
+from refboost.laws.outcome import Outcome, equal, near, not_applicable, violation
+from refboost.laws.run import Run
+from refboost.laws.steps import (
+    DISCRETE,
+    M1,
+    SAMME,
+    Weights,
+    error_within,
+    same_predictions,
+    same_weights,
+    steps,
+    with_training_errors,
+)
+from refboost.values.numbers import Number, exp, product, sqrt
+from refboost.values.rounds import Round, Stop
+
+__all__ = ["m1_bound", "samme_bound", "three_forms_agree"]
+
+NOTES = "multiclass.md"
+
+
+@law(Run, NOTES, *DISCRETE)
+def three_forms_agree(run: Run) -> Iterator[Outcome]:
+    """With two classes, at any learning rate, while every e_t < 1/2, AdaBoost, M1 and SAMME make
+    the same weights and predictions of the same hypotheses. M1's and SAMME's votes are twice
+    AdaBoost's.
+    """
+    if len(run.data.classes) != 2:
+        yield not_applicable("the data has not exactly two classes")
+        return
+    taken = list(steps(run))
+    for other in (ALGORITHMS[name] for name in DISCRETE if name != run.algorithm.name):
+        first = other.start(run.data, run.settings)
+        beside = f"beside {other.name},"
+        rounds = []
+        for step in taken:
+            if step.edge <= step.slack:
+                yield not_applicable("an error is not clearly below 1/2")
+                break
+            # Each round starts from the run's own weights, so that rounding cannot build up.
+            after = other.step(evolve(first, weights=step.stage.weights), step.stage.predictions)
+            if after.last is None or isinstance(after, Stop) != (step.after is None):
+                yield violation(f"{beside} only one of the runs ends here").at(step.number)
+                return
+            rounds.append(Round.of(after.last, step.reported.hypothesis))
+            slack = step.slack * max(1, run.settings.learning_rate)
+            due = after.last.alpha / other.log_odds_share
+            yield near(f"{beside} the vote in log-odds", step.log_odds, due, slack).at(step.number)
+            if step.after is not None and not isinstance(after, Stop):
+                theirs = Weights.of(after.weights)
+                what = f"{beside} the weight"
+                yield same_weights(what, step.after, theirs, slack).at(step.number)
+        if taken and len(rounds) == len(taken):
+            parts = run.settings, run.data.schema, tuple(rounds), run.model.stop
+            predicted = other.model(other.name, *parts).predict(run.data.features)
+            positions = run.data.schema.class_indices(predicted, len(run.data))
+            yield same_predictions(run, positions, beside, taken[-1].drift)
+
+
+def _bound(run: Run, classes: int) -> Iterator[Outcome]:
+    bound: Number = 1.0
+    for step, error in with_training_errors(run):
+        factor: Number = 0.0
+        if step.error != 0 and run.settings.learning_rate == 1:
+            factor = product(classes / math.sqrt(classes - 1), sqrt(step.error), sqrt(step.rest))
+        elif step.error != 0:
+            half = step.log_odds / 2
+            factor = product(step.error, exp(half)) + product(step.rest, exp(-half))
+        bound = product(bound, factor)
+        yield error_within(step, error, bound)
+        reported = equal("the bound's factor", step.reported.bound_factor, factor, step.slack)
+        yield reported.at(step.number).telling_if(False)
+
+
+@law(Run, NOTES, M1)
+def m1_bound(run: Run) -> Iterator[Outcome]:
+    """At learning rate 1, M1's training error is at most the product of 2 sqrt(e_t (1 - e_t)).
+
+    At any other rate the factors are e_t exp(alpha_t / 2) + (1 - e_t) exp(-alpha_t / 2).
+    """
+    return _bound(run, 2)
+
+
+@law(Run, NOTES, SAMME)
+def samme_bound(run: Run) -> Iterator[Outcome]:
+    """At learning rate 1, SAMME's training error with K classes is at most the product of
+    K sqrt(e_t (1 - e_t) / (K - 1)).
+
+    At any other rate the factors are e_t exp(alpha_t / 2) + (1 - e_t) exp(-alpha_t / 2).
+    """
+    return _bound(run, len(run.data.classes))

@@ -1,0 +1,28 @@
+from refboost import laws
+from refboost.conformance.strategies import contested_samples
+from tests.laws import faults
+from tests.laws.case import case
+
+CASES = [
+    case(laws.weights_normalised, faults.never_normalises),
+    case(laws.support_kept, faults.drops_light_rows),
+    case(
+        laws.last_hypothesis_no_edge,
+        faults.shrinks_the_wrong_rows,
+        faults.rounds_exact_weights,
+        data=contested_samples(),
+    ),
+    case(
+        laws.weights_exponential,
+        faults.floors_weights,
+        faults.alpha_in_single_precision,
+        faults.rounds_exact_weights,
+        data=contested_samples(),
+    ),
+    case(
+        laws.entropy_projection,
+        faults.forgets_earlier_weights,
+        faults.floors_weights,
+        data=contested_samples(),
+    ),
+]

@@ -1,0 +1,87 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from attrs import evolve
+
+from refboost import InputError, adaboost, laws, samme
+from refboost.edges.cli import main
+from refboost.edges.example import ten_points
+from refboost.laws import Run, Verdict
+from refboost.laws.outcome import equal
+from tests.laws import faults
+
+
+def violated(run):
+    return {name for name, outcome in laws.evaluate(run).items() if outcome.violated}
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_fitted_model_is_judged_by_its_own_numbers(exact):
+    data = ten_points()
+    model = adaboost.fit(data, 5, exact=exact)
+    assert violated(Run.of_model(model, data)) == set()
+    forged = evolve(model, rounds=(*model.rounds[:4], evolve(model.rounds[4], alpha=0.1)))
+    assert laws.alpha_minimises_z(Run.of_model(forged, data)).round == 5
+
+
+def test_a_violation_names_the_round_and_both_values():
+    outcome = laws.normaliser_formula(faults.z_of_samme())
+    assert str(outcome) == "violated in round 1: Z is 1.4, should be 0.916515138991168"
+    with pytest.raises(TypeError):
+        bool(outcome)
+
+
+def test_a_law_says_why_it_does_not_apply():
+    outcome = laws.m1_bound(Run.of(samme, ten_points()))
+    assert (outcome.verdict, outcome.witness) == (Verdict.NOT_APPLICABLE, "it is about adaboost.m1")
+
+
+def test_comparisons_are_relative_and_refuse_nan():
+    assert equal("x", 1e-305, 2e-305, 1e-9).violated
+    assert equal("x", float("nan"), 1.0, 1e-9).violated
+    assert equal("x", 1.0, 2.0, 5).verdict is Verdict.NOT_APPLICABLE
+
+
+def test_a_law_may_have_another_subject():
+    @laws.law(float, "none.md", "none")
+    def is_one(number):
+        """The number is 1."""
+        yield equal("it", number, 1.0, 0)
+
+    assert is_one(1.0).holds
+    assert is_one(2.0).violated
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: laws.evaluate(adaboost.fit(ten_points())),
+        lambda: laws.row_order(ten_points()),
+        lambda: Run.of("adaboost", ten_points()),
+        lambda: Run.of_model(adaboost.fit(ten_points()), faults.INTERVAL),
+    ],
+)
+def test_misuse_is_refused(misuse):
+    with pytest.raises(InputError):
+        misuse()
+
+
+def test_the_command_lists_every_law(capsys):
+    assert main(["laws", "--json"]) == 0
+    listed = json.loads(capsys.readouterr().out)
+    assert [each["id"] for each in listed] == [law.id for law in laws.LAWS]
+    assert list(listed[0]) == ["id", "statement", "proof", "function", "algorithms"]
+    assert listed[0]["algorithms"] == list(laws.LAWS[0].algorithms)
+    assert main(["laws"]) == 0
+    text = capsys.readouterr().out
+    assert all(law.proof in text for law in laws.LAWS)
+
+
+def test_the_manual_runs():
+    manual = (Path(__file__).parents[2] / "docs/laws.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    assert blocks
+    for block in blocks:
+        exec(block, {"__name__": "manual"})

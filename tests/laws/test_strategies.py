@@ -1,0 +1,60 @@
+"""The published strategies reach the corners that they claim."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import Phase, find, settings
+
+from refboost import Reason, adaboost
+from refboost.conformance.strategies import Lookup, runs, samples
+
+SEARCH = settings(max_examples=1000, phases=[Phase.generate], derandomize=True, database=None)
+
+
+def pairs(sample):
+    weighted = zip(sample.rows, sample.labels, sample.weights, strict=True)
+    return combinations([(row, label) for row, label, weight in weighted if weight], 2)
+
+
+SAMPLES = {
+    "tied values": lambda s: any(a[0] == b[0] and a != b for (a, _), (b, _) in pairs(s)),
+    "duplicates": lambda s: any(a == b for a, b in pairs(s)),
+    "contradictions": lambda s: any(a[0] == b[0] and a[1] != b[1] for a, b in pairs(s)),
+    "zero weights": lambda s: 0 in s.weights,
+    "extreme weights": lambda s: (
+        max(s.weights) >= 1e300 and any(0 < w <= 1e-300 for w in s.weights)
+    ),
+    "missing values": lambda s: any(None in row for row in s.rows),
+    "categories": lambda s: s.categorical,
+    "one class": lambda s: len(set(s.labels)) == 1 < len(s.labels),
+}
+
+
+def any_round(test):
+    return lambda run: any(map(test, run.model.rounds))
+
+
+RUNS = {
+    "exact": lambda run: run.settings.exact and len(run.model.rounds) > 2,
+    "float": lambda run: not run.settings.exact and len(run.model.rounds) > 2,
+    "another rate": lambda run: run.settings.learning_rate != 1,
+    "error 0": lambda run: run.model.stop.reason is Reason.PERFECT,
+    "error 1/2": lambda run: run.model.stop.reason is Reason.NO_EDGE,
+    "negative alpha": any_round(lambda each: -np.inf < each.alpha < 0),
+    "error below 1e-300": any_round(lambda each: 0 < each.error < 1e-300),
+    "arbitrary hypotheses": any_round(lambda each: isinstance(each.hypothesis, Lookup)),
+    "tied votes": lambda run: (
+        len(run.model.rounds) > 1 and 0 in run.model.scores(run.data.features)
+    ),
+}
+
+
+@pytest.mark.parametrize("corner", SAMPLES)
+def test_samples_reach(corner):
+    assert SAMPLES[corner](find(samples(), SAMPLES[corner], settings=SEARCH))
+
+
+@pytest.mark.parametrize("corner", RUNS)
+def test_runs_reach(corner):
+    assert RUNS[corner](find(runs(adaboost), RUNS[corner], settings=SEARCH))
