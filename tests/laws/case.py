@@ -9,6 +9,8 @@ from refboost.algorithms import ALGORITHMS
 from refboost.conformance import strategies
 from refboost.laws import Law
 
+RATE_ONE = strategies.run_settings(st.just(1.0))
+
 
 @frozen
 class Case:

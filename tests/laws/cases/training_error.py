@@ -3,14 +3,14 @@ from hypothesis import strategies as st
 from refboost import Settings, laws
 from refboost.conformance.strategies import learnable_samples
 from tests.laws import faults
-from tests.laws.case import case
+from tests.laws.case import RATE_ONE, case
 
 CASES = [
-    case(laws.normaliser_formula, faults.z_without_the_two),
+    case(laws.normaliser_formula, faults.z_without_the_two, settings=RATE_ONE),
     case(laws.loss_is_product, faults.doubles_alpha, faults.z_without_the_root),
     case(laws.error_below_product, faults.votes_backwards, faults.z_without_the_two),
-    case(laws.product_in_edges, faults.z_without_the_root),
-    case(laws.exponential_bound, faults.z_of_samme),
+    case(laws.product_in_edges, faults.z_without_the_root, settings=RATE_ONE),
+    case(laws.exponential_bound, faults.z_of_samme, settings=RATE_ONE),
     case(laws.bound_never_rises, faults.z_of_samme),
     case(
         laws.weak_to_strong,

@@ -1,7 +1,7 @@
 from refboost import laws
 from refboost.conformance.strategies import contested_samples
 from tests.laws import faults
-from tests.laws.case import case
+from tests.laws.case import RATE_ONE, case
 
 CASES = [
     case(laws.weights_normalised, faults.never_normalises),
@@ -10,6 +10,7 @@ CASES = [
         laws.last_hypothesis_no_edge,
         faults.shrinks_the_wrong_rows,
         faults.rounds_exact_weights,
+        settings=RATE_ONE,
         data=contested_samples(),
     ),
     case(
@@ -23,6 +24,7 @@ CASES = [
         laws.entropy_projection,
         faults.forgets_earlier_weights,
         faults.floors_weights,
+        settings=RATE_ONE,
         data=contested_samples(),
     ),
 ]
