@@ -3,12 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from refboost.algorithms import adaboost, m1, samme
+from refboost.algorithms import adaboost, m1, m2, mh, r2, rankboost, real, samme, tradaboost
 from refboost.algorithms.loop import Stage
 from refboost.learners.stump import Stump, StumpLearner
+from refboost.values.classifier import Classifier
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
-from refboost.values.ensemble import Classifier, Ensemble
+from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError
 from refboost.values.hypothesis import Hypothesis, Learner
 from refboost.values.rounds import Reason, Round, Stop
@@ -66,8 +67,14 @@ __all__ = [
     "check",
     "laws",
     "m1",
+    "m2",
+    "mh",
+    "r2",
+    "rankboost",
     "read_trace",
+    "real",
     "samme",
     "trace_of",
+    "tradaboost",
     "write_trace",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from refboost.algorithms import adaboost, m1, samme
+from refboost.algorithms import adaboost, m1, m2, mh, r2, rankboost, real, samme, tradaboost
 from refboost.algorithms.loop import Algorithm
 from refboost.values.errors import InputError, shown
 
@@ -12,6 +12,12 @@ _REGISTERED: tuple[Algorithm[Any, Any], ...] = (
     adaboost.ALGORITHM,
     m1.ALGORITHM,
     samme.ALGORITHM,
+    m2.ALGORITHM,
+    real.ALGORITHM,
+    mh.ALGORITHM,
+    r2.ALGORITHM,
+    rankboost.ALGORITHM,
+    tradaboost.ALGORITHM,
 )
 
 ALGORITHMS: Mapping[str, Algorithm[Any, Any]] = MappingProxyType(

@@ -30,15 +30,13 @@ the round. Between 1/2 and 1, alpha is negative and the formulas hold as they st
 
 import math
 from fractions import Fraction
-from functools import partial
 
 from attrs import field, frozen
 
 from refboost.algorithms.loop import Algorithm
-from refboost.learners.stump import StumpLearner
+from refboost.values.classifier import Classifier
 from refboost.values.dataset import Dataset
-from refboost.values.distribution import Distribution
-from refboost.values.ensemble import Classifier
+from refboost.values.distribution import Distribution, Weights
 from refboost.values.errors import InputError, shown
 from refboost.values.immutable import BY_CONTENTS, Floats, Indices, Mask, Value, read_only
 from refboost.values.numbers import Number, log, power, same, sqrt
@@ -59,12 +57,16 @@ class State(Value):
     """The numbers of the round that led here."""
 
 
-def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+def require_two_classes(data: Dataset, name: str, instead: str) -> None:
     if len(data.classes) > 2:
         raise InputError(
-            f"adaboost takes two classes, but labels has {len(data.classes)}: "
-            f"{shown(data.classes.tolist())}; use samme"
+            f"{name} takes two classes, but labels has {len(data.classes)}: "
+            f"{shown(data.classes.tolist())}; use {instead}"
         )
+
+
+def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+    require_two_classes(data, "adaboost", instead="samme")
     return State(settings.starting_weights(data), data.class_indices, settings.learning_rate)
 
 
@@ -96,7 +98,7 @@ def reweight(weights: Distribution, wrong: Mask, beta: Number) -> Distribution:
     return weights.scaled(wrong, 1 / beta).times(sqrt(beta))
 
 
-def normalise(weights: Distribution) -> tuple[Distribution, Number]:
+def normalise(weights: Weights) -> tuple[Weights, Number]:
     """The weights divided by their sum Z, and Z."""
     return weights.normalised(), weights.total
 
@@ -126,14 +128,6 @@ def vote(alpha: float, predictions: Indices, class_count: int = 2) -> Floats:
     return alpha * (2.0 * predictions - 1.0)
 
 
-ALGORITHM: Algorithm[State, Classifier] = Algorithm(
-    "adaboost",
-    start,
-    problem,
-    step,
-    partial(Classifier, vote=vote),
-    StumpLearner(),
-    log_odds_share=0.5,
-)
+ALGORITHM = Algorithm("adaboost", start, problem, step, Classifier.voting(vote), log_odds_share=0.5)
 run = ALGORITHM.run
 fit = ALGORITHM.fit

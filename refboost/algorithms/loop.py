@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
+import attrs
 from attrs import field, frozen
 
-from refboost.learners.function import LearnerFunction, as_learner
-from refboost.values.dataset import Dataset, Schema
+from refboost.learners.tasks import CLASSIFYING, AnyLearner, Task
+from refboost.values.dataset import Dataset
 from refboost.values.distribution import BIT_BUDGET, Distribution
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown, whole_number
-from refboost.values.hypothesis import Learner
 from refboost.values.immutable import BY_CONTENTS, Array, Value, read_only
 from refboost.values.numbers import Number
 from refboost.values.rounds import Measures, Reason, Round, Stop
 from refboost.values.settings import Settings
 
 DEFAULT_ROUNDS = 100
-
-AnyLearner: TypeAlias = Learner[Any] | LearnerFunction
 
 
 class BoostingState(Protocol):
@@ -67,15 +65,31 @@ class Algorithm(Generic[State, Model]):
     """An algorithm's pure functions, and the verbs that every algorithm derives from them."""
 
     name: str
-    start: Callable[[Dataset, Settings], State]
+    start: Callable[[Dataset, Any], State]
     problem: Callable[[State], Any]
     step: Callable[[State, Array], State | Stop]
-    model: Callable[[str, Settings, Schema, tuple[Round, ...], Stop], Model]
-    default_learner: Learner[Any]
-    log_odds_share: float = 1.0
-    """The part of the log-odds that alpha is. Other implementations may choose another scale."""
+    model: Callable[[str, Settings, Dataset, tuple[Round, ...], Stop], Model]
+    task: Task = CLASSIFYING
+    settings: type[Settings] = Settings
+    """Its fields beyond those of `Settings` are fields of the trace too."""
+    extras: tuple[str, ...] = ()
+    """The extras of a `Dataset` that it reads, which are fields of the trace too."""
+    log_odds_share: float | None = 1.0
+    """The part of the log-odds that alpha is; None if alpha does not follow from the error."""
     chance: Callable[[State], Number] = lambda state: 0.5
     """The weighted error at which a hypothesis has no edge."""
+
+    @property
+    def alpha_per_log_odds(self) -> float:
+        return self.log_odds_share or 1.0
+
+    def settings_from(self, **given: Any) -> Settings:
+        """The settings, out of any options. Those that are None, or not its own, are left out."""
+        own = {name: given.get(name) for name in attrs.fields_dict(self.settings)}
+        for each in attrs.fields(self.settings):
+            if each.default is attrs.NOTHING and own[each.name] is None:
+                raise InputError(f"{self.name} needs {each.name}")
+        return self.settings(**{name: value for name, value in own.items() if value is not None})
 
     def __repr__(self) -> str:
         return f"Algorithm({self.name})"
@@ -92,7 +106,7 @@ class Algorithm(Generic[State, Model]):
     ) -> Iterator[Stage[State]]:
         """Yield the rounds one at a time, until the algorithm stops. That may be never.
 
-        `learner` is a weak learner or a function `learn(features, labels, weights)`.
+        `learner` is a weak learner, its name, or a function `learn(features, labels, weights)`.
         `exact` computes with fractions, until their denominator outgrows `bit_budget`.
         """
         return self.run_with(data, Settings(learning_rate, exact, bit_budget), learner, seed)
@@ -110,6 +124,17 @@ class Algorithm(Generic[State, Model]):
     ) -> Model:
         """The model after at most `rounds` rounds of `run`."""
         settings = Settings(learning_rate, exact, bit_budget)
+        return self.fit_with(data, rounds, settings, learner, seed)
+
+    def fit_with(
+        self,
+        data: Dataset,
+        rounds: int,
+        settings: Settings,
+        learner: AnyLearner | None = None,
+        seed: int = 0,
+    ) -> Model:
+        """As `fit`, with the settings as one value."""
         return self.collect(self.run_with(data, settings, learner, seed), data, settings, rounds)
 
     def run_with(
@@ -118,12 +143,13 @@ class Algorithm(Generic[State, Model]):
         """As `run`, with the settings as one value."""
         first = self.start(checked_data(data), settings)
         seed = whole_number(seed, "seed")
-        search = (self.default_learner if learner is None else as_learner(learner)).prepare(data)
+        search = self.task.learner(learner).prepare(data)
 
         def stages(state: State) -> Iterator[Stage[State]]:
             for number in count(1):
                 hypothesis = search(self.problem(state), (seed, number))
-                predictions = hypothesis.outputs(data.features)
+                outputs = hypothesis.outputs(data.features)
+                predictions = self.task.checked(outputs, data, "the weak hypothesis's outputs")
                 after = self.step(state, predictions)
                 accepted = None if after.last is None else Round.of(after.last, hypothesis)
                 yield Stage(number, state, predictions, accepted, after)
@@ -143,7 +169,7 @@ class Algorithm(Generic[State, Model]):
             if stage.round is not None:
                 accepted.append(stage.round)
         stop = (stage and stage.stop) or Stop(Reason.ROUNDS_DONE)
-        return self.model(self.name, settings, data.schema, tuple(accepted), stop)
+        return self.model(self.name, settings, data, tuple(accepted), stop)
 
 
 def checked_data(data: Dataset) -> Dataset:

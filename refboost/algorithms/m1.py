@@ -18,8 +18,6 @@ nothing. A learning rate is a power of beta_t.
 ['1/3', '1/4', '1/6']
 """
 
-from functools import partial
-
 import numpy as np
 
 from refboost.algorithms.adaboost import (
@@ -31,10 +29,9 @@ from refboost.algorithms.adaboost import (
     weighted_error,
 )
 from refboost.algorithms.loop import Algorithm
-from refboost.learners.stump import StumpLearner
+from refboost.values.classifier import Classifier
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
-from refboost.values.ensemble import Classifier
 from refboost.values.immutable import Floats, Indices, Mask
 from refboost.values.numbers import Number, log, power, product, same, sqrt
 from refboost.values.rounds import Measures, Reason, Stop
@@ -77,8 +74,6 @@ def vote(alpha: float, predictions: Indices, class_count: int) -> Floats:
     return np.asarray(alpha * (predictions == np.arange(class_count)[:, None]))
 
 
-ALGORITHM: Algorithm[State, Classifier] = Algorithm(
-    "adaboost.m1", start, problem, step, partial(Classifier, vote=vote), StumpLearner()
-)
+ALGORITHM = Algorithm("adaboost.m1", start, problem, step, Classifier.voting(vote))
 run = ALGORITHM.run
 fit = ALGORITHM.fit

@@ -19,7 +19,6 @@ which need not fall. A learning rate multiplies the whole of alpha_t.
 """
 
 from fractions import Fraction
-from functools import partial
 
 from attrs import field, frozen
 
@@ -27,10 +26,9 @@ from refboost.algorithms import adaboost
 from refboost.algorithms.adaboost import beta_from_error, normalise, problem, weighted_error
 from refboost.algorithms.loop import Algorithm
 from refboost.algorithms.m1 import vote
-from refboost.learners.stump import StumpLearner
+from refboost.values.classifier import Classifier
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
-from refboost.values.ensemble import Classifier
 from refboost.values.immutable import Indices, Mask
 from refboost.values.numbers import Number, log, power, product, same, sqrt
 from refboost.values.rounds import Measures, Reason, Stop
@@ -78,8 +76,6 @@ def step(state: State, predictions: Indices) -> State | Stop:
     return State(weights, state.labels, state.learning_rate, last, class_count=state.class_count)
 
 
-ALGORITHM: Algorithm[State, Classifier] = Algorithm(
-    "samme", start, problem, step, partial(Classifier, vote=vote), StumpLearner(), chance=chance
-)
+ALGORITHM = Algorithm("samme", start, problem, step, Classifier.voting(vote), chance=chance)
 run = ALGORITHM.run
 fit = ALGORITHM.fit

@@ -1,5 +1,6 @@
 """A trace translated into the specification's terms, ready to replay."""
 
+import math
 from typing import Any, Self
 
 import numpy as np
@@ -7,14 +8,18 @@ from attrs import evolve, frozen
 
 from refboost.algorithms import algorithm_named
 from refboost.algorithms.loop import Algorithm
+from refboost.conformance import fields
 from refboost.conformance.trace import Trace
+from refboost.learners.scripted import Recorded
+from refboost.learners.tasks import Outputs
 from refboost.values import cells as cell
 from refboost.values.dataset import Dataset, checked_labels
+from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown
 from refboost.values.features import Features
 from refboost.values.immutable import Array, Floats, sealed
-from refboost.values.rounds import Reason, Stop
-from refboost.values.settings import DEFAULTS, Settings
+from refboost.values.rounds import Reason, Round, Stop
+from refboost.values.settings import Settings
 
 
 @frozen(eq=False)
@@ -30,19 +35,20 @@ class Case:
     def of(cls, trace: Trace) -> Self:
         if not trace.rounds:
             raise InputError("the trace has no rounds, so there is nothing to check")
-        no_columns = Features(np.empty((len(trace.labels), 0)), ())
-        data = Dataset.from_features(no_columns, trace.labels, trace.initial_weights, trace.classes)
-        known = _known_labels(trace, data)
-        if trace.classes is None and len(data.classes) == 1 and len(known) == 2:
-            data = evolve(data, classes=known)
-        # A label that is known but is no class gets a position past them all: it is never right.
-        as_class = cell.positions(known, data.classes)
-        as_class[as_class < 0] = len(data.classes)
-        predictions = tuple(
-            sealed(as_class[_positions(each.predictions, known, f"round {number}'s predictions")])
-            for number, each in enumerate(trace.rounds, start=1)
-        )
-        return cls(trace, algorithm_named(trace.algorithm), data, predictions)
+        algorithm = algorithm_named(trace.algorithm)
+        data = _data_of(trace, algorithm)
+        if algorithm.task.outputs is Outputs.CLASS:
+            data, predictions = _as_classes(trace, data)
+        else:
+            if algorithm.task.outputs is Outputs.PER_CLASS:
+                trace = _in_class_order(trace, data)
+            predictions = tuple(
+                algorithm.task.checked(each.predictions, data, f"round {number}'s predictions")
+                for number, each in enumerate(trace.rounds, start=1)
+            )
+        case = cls(trace, algorithm, data, predictions)
+        _require_something_to_check(case)
+        return case
 
     @property
     def learning_rate(self) -> float:
@@ -53,18 +59,36 @@ class Case:
         """How far the declared rounding may have moved each number."""
         return 0.0 if self.trace.decimals is None else 0.5 * 10.0**-self.trace.decimals
 
+    @property
+    def predicts_classes(self) -> bool:
+        return self.algorithm.task.outputs is Outputs.CLASS
+
+    @property
+    def settings(self) -> Settings:
+        own = {name: fields.unboxed(value) for name, value in self.trace.options}
+        return self.algorithm.settings_from(
+            learning_rate=self.learning_rate, requested_rounds=self.trace.requested_rounds, **own
+        )
+
     def start(self) -> Any:
-        return self.algorithm.start(self.data, Settings(self.learning_rate))
+        return self.algorithm.start(self.data, self.settings)
 
-    def vote(self, alpha: float, predictions: Array) -> Floats:
-        """What a round adds to the finished model's scores."""
-        blank = self.algorithm.model("", DEFAULTS, self.data.schema, (), Stop(Reason.ROUNDS_DONE))
-        return np.asarray(blank.vote(alpha, predictions, len(self.data.classes)))
+    def model(self, alphas: Floats) -> Ensemble:
+        """The model in which the first recorded hypotheses have the votes `alphas`."""
+        rounds = tuple(
+            Round(
+                math.nan, alpha, math.nan, math.nan, math.nan, Recorded(self.data.schema, outputs)
+            )
+            for alpha, outputs in zip(alphas.tolist(), self.predictions, strict=False)
+        )
+        stop = Stop(Reason.ROUNDS_DONE)
+        model: Ensemble = self.algorithm.model("", self.settings, self.data, rounds, stop)
+        return model
 
-    def declaring(self, **fields: Any) -> Self:
-        """The case as it would be if the trace had declared `fields`."""
-        trace = evolve(self.trace, **fields)
-        changes_data = fields.keys() & {"algorithm", "classes", "initial_weights"}
+    def declaring(self, **declared: Any) -> Self:
+        """The case as it would be if the trace had declared more."""
+        trace = evolve(self.trace, **declared)
+        changes_data = declared.keys() & {"algorithm", "classes", "initial_weights"}
         return self.of(trace) if changes_data else evolve(self, trace=trace)
 
     def first_rounds(self, count: int) -> Self:
@@ -72,6 +96,61 @@ class Case:
             return self
         trace = evolve(self.trace, rounds=self.trace.rounds[:count], final_predictions=None)
         return evolve(self, trace=trace, predictions=self.predictions[:count])
+
+
+def _data_of(trace: Trace, algorithm: Algorithm[Any, Any]) -> Dataset:
+    no_columns = Features(np.empty((len(trace.labels), 0)), ())
+    data = Dataset.from_features(no_columns, trace.labels, trace.initial_weights, trace.classes)
+    return data.with_extras(**{name: dict(trace.options).get(name) for name in algorithm.extras})
+
+
+def _as_classes(trace: Trace, data: Dataset) -> tuple[Dataset, tuple[Array, ...]]:
+    known = _known_labels(trace, data)
+    if trace.classes is None and len(data.classes) == 1 and len(known) == 2:
+        data = evolve(data, classes=known)
+    # A label that is known but is no class gets a position past them all: it is never right.
+    as_class = cell.positions(known, data.classes)
+    as_class[as_class < 0] = len(data.classes)
+    return data, tuple(
+        sealed(as_class[_positions(each.predictions, known, f"round {number}'s predictions")])
+        for number, each in enumerate(trace.rounds, start=1)
+    )
+
+
+def _in_class_order(trace: Trace, data: Dataset) -> Trace:
+    """Numbers for each class follow the declared classes; the specification's are ascending."""
+    if trace.classes is None:
+        return trace
+    order = cell.positions(data.classes, trace.classes)
+    cell.refuse_first(order < 0, data.classes, "the sorted labels", "is not a declared class")
+
+    def reordered(values: Array) -> Array:
+        return values[:, order] if values.shape[1:] == order.shape else values
+
+    rounds = tuple(
+        evolve(
+            each,
+            predictions=reordered(each.predictions),
+            weights=None if each.weights is None else reordered(each.weights),
+        )
+        for each in trace.rounds
+    )
+    return evolve(trace, classes=data.classes, rounds=rounds)
+
+
+def _require_something_to_check(case: Case) -> None:
+    trace, shape = case.trace, case.start().weights.support.shape
+    for number, each in enumerate(trace.rounds, start=1):
+        if each.weights is not None and each.weights.shape != shape:
+            raise InputError(
+                f"round {number}'s weights have shape {each.weights.shape}, not {shape}"
+            )
+    is_bare = all(each.weights is None and each.error is None for each in trace.rounds)
+    if case.algorithm.log_odds_share is None and is_bare and trace.final_predictions is None:
+        raise InputError(
+            f"in {trace.algorithm} any predictions go with any history, so they alone show "
+            "nothing; record each round's weights or error, or the final predictions"
+        )
 
 
 def _known_labels(trace: Trace, data: Dataset) -> Array:

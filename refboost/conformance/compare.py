@@ -52,7 +52,7 @@ class Comparison:
 
     @property
     def vote_scale(self) -> float:
-        return self.scale * self.case.algorithm.log_odds_share
+        return self.scale * self.case.algorithm.alpha_per_log_odds
 
 
 def compare(case: Case, variant: Variant = SPECIFICATION, *, any_scale: bool = False) -> Comparison:
@@ -76,11 +76,12 @@ def with_rows(comparison: Comparison) -> Departure | None:
     moment = next(islice(replay(comparison.case, comparison.variant), departure.round - 1, None))
     if departure.quantity == "weights":
         recorded, gaps = _weight_gaps(moment)
-        rows = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps > allowed.RELATIVE)]
-        values = float(moment.weights[rows[0]]), float(recorded[rows[0]])
+        by_row = gaps.reshape(len(gaps), -1).max(axis=1)
+        rows = np.argsort(-by_row, kind="stable")[: np.count_nonzero(by_row > allowed.RELATIVE)]
+        values = moment.weights.values.item(gaps.argmax()), recorded.item(gaps.argmax())
         departure = evolve(departure, expected=values[0], actual=values[1])
     else:
-        rows = moment.wrong.nonzero()[0]
+        rows = np.flatnonzero(moment.wrong if moment.case.predicts_classes else [])
     return evolve(departure, rows=tuple(rows[:MOST_ROWS_LISTED].tolist()), row_count=len(rows))
 
 
@@ -107,14 +108,14 @@ def _weight_gaps(moment: Moment) -> tuple[Floats, Floats]:
     total = shares.sum()
     shares /= total
     # Rounding moves a weight itself, and with all the others it moves the total.
-    rounding = half_digit / greatest / total * (1 + len(shares) * expected) if half_digit else 0
+    rounding = half_digit / greatest / total * (1 + shares.size * expected) if half_digit else 0
     excess = np.abs(shares - expected) - allowed.NEGLIGIBLE_WEIGHT - rounding
     return shares, excess / np.maximum(expected, allowed.NEGLIGIBLE_WEIGHT)
 
 
 def _vote_scale(case: Case, expected: tuple[Expected, ...], any_scale: bool) -> float:
     """The scale that fits the most rounds. An unusual one must fit enough of them to tell."""
-    share = case.algorithm.log_odds_share
+    share = case.algorithm.alpha_per_log_odds
     usual = sorted((scale / share for scale in USUAL_SCALES), key=lambda scale: scale != 1)
     ours = np.array([each.alpha for each in expected])
     theirs = np.array([each.alpha for each in case.trace.rounds[: len(ours)]])
@@ -142,7 +143,7 @@ def _round_departure(
     case: Case, variant: Variant, expected: tuple[Expected, ...], scale: float
 ) -> Departure | None:
     tolerance = Tolerance.of(case)
-    per_log_odds = scale * case.learning_rate * case.algorithm.log_odds_share
+    per_log_odds = scale * case.learning_rate * case.algorithm.alpha_per_log_odds
     for number, (ours, theirs) in enumerate(zip(expected, case.trace.rounds, strict=False), 1):
         noise = tolerance.noise
         drift = 0 if case.half_digit else 2 * case.learning_rate * tolerance.drift

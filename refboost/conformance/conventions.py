@@ -51,7 +51,7 @@ def implied_guard(plain: Comparison) -> float:
     index, case = plain.departure.round - 1, plain.case
     ours = plain.expected[index]
     excess = ours.alpha - case.trace.rounds[index].alpha / plain.scale
-    excess /= case.learning_rate * case.algorithm.log_odds_share
+    excess /= case.learning_rate * case.algorithm.alpha_per_log_odds
     if not 0 < ours.error < 1:
         return math.nan
     return float(exp(excess - log_odds(ours.error))) * (1 - ours.error) - ours.error
@@ -81,7 +81,8 @@ def best_convention(plain: Comparison, any_scale: bool) -> tuple[Comparison, str
 def _conventions(plain: Comparison) -> Iterator[tuple[Variant, str]]:
     trace = plain.case.trace
     labels = cell.distinct(trace.labels, "labels")
-    if trace.classes is None and len(labels) > len(plain.case.data.classes):
+    has_more = plain.case.predicts_classes and len(labels) > len(plain.case.data.classes)
+    if trace.classes is None and has_more:
         yield Variant(declares={"classes": labels}), "It counts classes that have no weight."
     if plain.departure is None or plain.departure.round is None:
         return

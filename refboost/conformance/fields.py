@@ -1,7 +1,7 @@
 """Reading the fields of parsed JSON, as real exporters write them, with errors that name them."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from difflib import get_close_matches
 from typing import Any
 
@@ -74,6 +74,21 @@ def numbers(values: Any, name: str, rows: int) -> Floats:
     return sealed(cells.astype(float))
 
 
+def number_rows(values: Any, name: str, rows: int) -> Floats:
+    """One number a row, or one equally long list of them."""
+    is_matrix = isinstance(values, np.ndarray) and values.ndim == 2
+    lists = np.fromiter(values, dtype=object) if is_matrix else column(values, name)
+    if not len(lists) or not isinstance(lists[0], list | tuple | np.ndarray):
+        return numbers(lists, name, rows)
+    column(lists, name, rows)
+    width = len(lists[0])
+    uneven = [not isinstance(row, list | tuple | np.ndarray) or len(row) != width for row in lists]
+    cell.refuse_first(np.array(uneven), lists, name, f"is not a list of {width} numbers")
+    by_place = enumerate(zip(*lists, strict=True))
+    parts = [numbers(part, f"{name}, place {place} in the list", rows) for place, part in by_place]
+    return sealed(np.array(parts).reshape(width, rows).T.copy())
+
+
 def column(values: Any, name: str, rows: int | None = None) -> Array:
     """A list of values, with one for each of `rows` if that is given."""
     if rows in (None, 1) and isinstance(values, int | float):
@@ -103,6 +118,8 @@ def as_json(value: Any) -> Any:
         return as_json(value.tolist())
     if isinstance(value, Mapping):
         return {key: as_json(item) for key, item in value.items()}
+    if isinstance(value, Set):
+        return as_json(cell.distinct(np.fromiter(value, dtype=object), "labels"))
     if isinstance(value, list):
         return [as_json(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):

@@ -5,13 +5,17 @@ import math
 import numpy as np
 
 from refboost.conformance.case import Case
+from refboost.conformance.fields import numbers
 from refboost.conformance.replay import Variant
 from refboost.conformance.result import MOST_ROWS_LISTED, Departure
 from refboost.conformance.tolerance import TIED_VOTE
+from refboost.conformance.trace import as_label_sets
 from refboost.values import cells as cell
-from refboost.values.ensemble import by_class
+from refboost.values.dataset import memberships
 from refboost.values.errors import shown
-from refboost.values.immutable import Array, Floats, Indices, Mask
+from refboost.values.immutable import Array, Floats, Mask
+
+_NAME = "final_predictions"
 
 
 def final_departure(
@@ -23,74 +27,94 @@ def final_departure(
         errors = np.append(errors, np.full(len(recorded) - len(errors), math.nan))
         return _not_the_vote(case, variant.final_alphas(recorded, errors), 0)
     if math.isinf(alphas[-1]):
-        return _mistakes_left(case, recorded)
+        return _mistakes_left(case, alphas, recorded)
     doubt = 2 * float(np.abs(recorded[: len(alphas)] - alphas).sum())
     return _not_the_vote(case, recorded, doubt + 2 * case.half_digit * len(recorded))
-
-
-def leaders(case: Case, alphas: Floats, doubt: float = 0) -> Mask:
-    """Classes by rows: those whose total vote is the greatest, to within `doubt` and rounding."""
-    if np.isinf(alphas).any():  # Infinite votes drown the finite ones.
-        alphas = np.where(np.isfinite(alphas), 0, np.sign(alphas))
-    size = np.abs(alphas).max() or 1
-    scores = sum(map(case.vote, alphas / size, case.predictions))
-    totals = by_class(np.asarray(scores))
-    slack = doubt / size + TIED_VOTE * np.abs(alphas / size).sum()
-    return np.asarray(totals >= totals.max(axis=0) - slack)
 
 
 def _not_the_vote(case: Case, alphas: Floats, doubt: float) -> Departure | None:
     final = case.trace.final_predictions
     if final is None:
         return None
-    best = leaders(case, alphas, doubt)
-    said = _final_classes(case, final)
-    is_leader = (best & (said == np.arange(len(best))[:, None])).any(axis=0)
-    # On a tie, sign() answers 0.
-    abstains = (cell.positions(final, np.zeros(1)) == 0) & (said < 0) & (best.sum(axis=0) > 1)
-    weightless_class = (said < 0) & (cell.positions(final, _labels(case)) >= 0)
-    is_empty_vote = weightless_class & best.all(axis=0)
-    return _departure(case, ~(is_leader | abstains | is_empty_vote), best.argmax(axis=0), final)
+    answers = _as_numbers(case, final)
+    wrong = _apart(case, _answer_range(case, alphas, doubt), (answers, answers))
+    return _departure(case, wrong, alphas, final)
 
 
-def _mistakes_left(case: Case, recorded: Floats) -> Departure | None:
+def _mistakes_left(case: Case, ideal: Floats, recorded: Floats) -> Departure | None:
     """After a perfect round, any vote may stand in for infinity, if it leaves no mistake."""
-    truth, final = case.data.class_indices, case.trace.final_predictions
+    model, final = case.model(ideal), case.trace.final_predictions
+    right = model.answer_range(case.data.features, 0)
     if final is not None:
-        wrong = _final_classes(case, final) != truth
+        answers = _as_numbers(case, final)
+        wrong = _apart(case, right, (answers, answers))
     else:
-        best = leaders(case, recorded)[: len(case.data.classes)]
-        is_true = truth == np.arange(len(best))[:, None]
-        undecided = (len(best) > 1) & (not recorded.any())
-        wrong = ~(best & is_true).any(axis=0) | undecided
-        rival = (best & ~is_true).argmax(axis=0)
-        final = np.where(best.any(axis=0), case.data.classes[rival].astype(object), math.nan)
-    return _departure(case, wrong & (case.data.weights > 0), truth, final)
+        wrong = _apart(case, right, _answer_range(case, recorded, 0))
+        if not recorded.any() and len(case.data.classes) > 1:
+            wrong[:] = True
+    wrong &= model.judged_weights(case.data).support
+    if final is None and wrong.any():
+        final = case.model(_countable(recorded)).predict(case.data.features)
+    return None if final is None else _departure(case, wrong, ideal, final)
 
 
-def _labels(case: Case) -> Array:
-    return cell.distinct(case.trace.labels, "labels")
+def _countable(alphas: Floats) -> Floats:
+    """Infinite votes drown the finite ones."""
+    return np.where(np.isinf(alphas), np.sign(alphas), 0) if np.isinf(alphas).any() else alphas
 
 
-def _final_classes(case: Case, final: Array) -> Indices:
-    """Positions in the classes; -1 for another number or a missing value, which can be judged."""
-    said = cell.positions(final, case.data.classes)
-    numeric = cell.is_number(case.data.classes[0])
-    foreign = (said < 0) & ~cell.missing(final) & (cell.positions(final, _labels(case)) < 0)
-    foreign[foreign] = [
-        not (cell.is_number(value) and (numeric or value == 0)) and value not in ("NaN", "NA")
-        for value in final[foreign].tolist()
+def _answer_range(case: Case, alphas: Floats, doubt: float) -> tuple[Floats, Floats]:
+    with np.errstate(all="ignore"):
+        votes = float(np.abs(alphas := _countable(alphas)).sum())
+        doubt += TIED_VOTE * votes
+        if case.algorithm.log_odds_share is None:  # The size of a vote lies in its predictions.
+            doubt *= max(np.abs(each).max() for each in case.predictions)
+            doubt += 2 * case.half_digit * votes
+        low, high = case.model(alphas).answer_range(case.data.features, doubt)
+    return (low, high) if not math.isnan(votes) else (low + math.nan, high + math.nan)
+
+
+def _apart(case: Case, one: tuple[Floats, Floats], other: tuple[Floats, Floats]) -> Mask:
+    """The rows on which two ranges of answers do not meet."""
+    with np.errstate(all="ignore"):
+        room: Floats | float = 0.0
+        if not case.algorithm.task.has_classes:
+            room = 2 * case.half_digit + TIED_VOTE * np.minimum(abs(one[0]), abs(other[0]))
+        meet = (one[0] <= other[1] + room) & (other[0] <= one[1] + room)
+    return np.asarray(~meet.reshape(len(meet), -1).all(axis=1))
+
+
+def _as_numbers(case: Case, final: Array) -> Floats:
+    """The finished model's answers as `Ensemble.answer_range` gives them."""
+    classes = case.data.classes
+    if not case.algorithm.task.has_classes:
+        return numbers(final, _NAME, len(final))
+    if case.data.is_multilabel:
+        return memberships(as_label_sets(final, _NAME), classes).astype(float)
+
+    said = cell.positions(final, classes)
+    is_label = cell.positions(final, cell.distinct(case.trace.labels, "labels")) >= 0
+    foreign = (said < 0) & ~is_label
+    # On a tie sign() answers 0, which chooses no class. Any other number is judged, and is wrong.
+    abstains = foreign & (cell.positions(final, np.zeros(1)) == 0)
+    unreadable = foreign & ~abstains & ~cell.missing(final)
+    unreadable[unreadable] = [
+        not (cell.is_number(value) and cell.is_number(classes[0])) and value not in ("NaN", "NA")
+        for value in final[unreadable].tolist()
     ]
-    complaint = f"is not one of the labels {shown(case.data.classes.tolist())}"
-    cell.refuse_first(foreign, final, "final_predictions", complaint)
-    return said
+    complaint = f"is not one of the labels {shown(classes.tolist())}"
+    cell.refuse_first(unreadable, final, _NAME, complaint)
+    chosen = said[:, None] == np.arange(len(classes))
+    return np.where((foreign & ~abstains)[:, None], math.nan, chosen)
 
 
-def _departure(case: Case, wrong: Mask, expected: Indices, final: Array) -> Departure | None:
+def _departure(case: Case, wrong: Mask, alphas: Floats, final: Array) -> Departure | None:
     rows = wrong.nonzero()[0]
     if not len(rows):
         return None
-    first = rows[:1]
-    values = case.data.classes.take(expected[first], mode="clip").item(), final[first].item()
+    with np.errstate(all="ignore"):
+        expected = case.model(alphas).predict(case.data.features)
     listed = tuple(rows[:MOST_ROWS_LISTED].tolist())
-    return Departure(None, "final_predictions", *values, listed, len(rows))
+    return Departure(
+        None, "final_predictions", expected.item(rows[0]), final.item(rows[0]), listed, len(rows)
+    )

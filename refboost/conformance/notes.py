@@ -10,6 +10,7 @@ from refboost.conformance.compare import USUAL_SCALES, Comparison
 from refboost.conformance.replay import replay
 from refboost.conformance.result import counted
 from refboost.conformance.tolerance import NEGLIGIBLE_WEIGHT, RELATIVE
+from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.encoding import training_features
 from refboost.values.errors import InputError, shown
@@ -30,7 +31,7 @@ def notes(comparison: Comparison) -> Iterator[str]:
         yield f"It keeps a hypothesis with no edge, and no vote, in {_rounds(idle)}."
     if agreed and len(agreed) == len(comparison.expected):
         yield from _ending(comparison)
-    if trace.features is not None:
+    if trace.features is not None and comparison.case.predicts_classes:
         yield from _choice_of_hypotheses(comparison, len(agreed))
 
 
@@ -56,12 +57,12 @@ def _choice_of_hypotheses(comparison: Comparison, rounds: int) -> Iterator[str]:
         yield f"The hypotheses were not compared with the best stumps: {refusal}."
         return
     data = Dataset(features, case.data.labels, case.data.weights, case.data.classes)
-    search = case.algorithm.default_learner.prepare(data)
+    search = StumpLearner().prepare(data)
     beaten = []
     for moment in islice(replay(case, comparison.variant), rounds):
-        best = search(case.algorithm.problem(moment.state), (0, moment.number))
+        best = search(moment.weights, (0, moment.number))
         least = float(moment.weights.mass(best.outputs(features) != data.class_indices))
-        error = float(moment.true_error)
+        error = float(moment.weights.mass(moment.wrong))
         if (
             min(error, 1 - error if moment.alpha < 0 else 1)
             > least * (1 + RELATIVE) + NEGLIGIBLE_WEIGHT
@@ -83,19 +84,21 @@ def not_exercised(comparison: Comparison) -> Iterator[str]:
     trace, stops = case.trace, {each.stop for each in expected}
     moving = [each.stop is None and abs(each.alpha) > RELATIVE for each in expected]
     weights = case.data.weights
+    is_bare = all(each.error is None and each.weights is None for each in trace.rounds)
     gaps = {
         "the formula for alpha": not any(moving),
-        "the weight update": not any(moving[:-1]),
+        "the weight update": not any(moving[:-1])
+        or (is_bare and case.algorithm.log_odds_share is None),
         "recorded errors": all(each.error is None for each in trace.rounds),
         "recorded weights": all(each.weights is None for each in trace.rounds),
         "the final predictions": trace.final_predictions is None,
-        "the choice of hypotheses (no features)": trace.features is None,
+        "the choice of hypotheses": trace.features is None or not case.predicts_classes,
         "a perfect hypothesis": Reason.PERFECT not in stops,
         "a hypothesis with no edge": not stops & {Reason.NO_EDGE, Reason.WORSE_THAN_CHANCE},
         "a hypothesis worse than chance": all(each.alpha >= 0 for each in expected),
         "unequal starting weights": bool(np.all(weights == weights[0])),
         "a learning rate other than 1": case.learning_rate == 1,
-        "more than two classes": len(case.data.classes) <= 2 and trace.algorithm != "adaboost",
+        "more than two classes": case.algorithm.task.has_classes and len(case.data.classes) <= 2,
     }
     yield from (subject for subject, is_gap in gaps.items() if is_gap)
     yield "rows outside the training set"

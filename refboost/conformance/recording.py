@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import attrs
 import numpy as np
 from attrs import evolve
 
 from refboost.algorithms import algorithm_named
-from refboost.conformance.trace import Trace, TraceRound
+from refboost.conformance.fields import as_json
+from refboost.conformance.trace import Trace, TraceRound, option_names
 from refboost.values.dataset import Dataset
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown
@@ -50,12 +52,18 @@ def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
         if keeps_weights and hasattr(after := algorithm.step(state, outputs), "weights"):
             state = after
     is_uniform = (data.weights == data.weights[0]).all()
+    own: dict[str, Any] = attrs.asdict(model.settings)
+    own |= {extra.name: extra.values for extra in data.extras}
     return Trace(
         algorithm=model.algorithm,
+        requested_rounds=own.get("requested_rounds"),
+        options=tuple(
+            (name, as_json(own[name])) for name in option_names(algorithm) if name in own
+        ),
         source="refboost",
         learning_rate=model.settings.learning_rate,
         labels=data.labels,
-        classes=data.classes,
+        classes=data.classes if algorithm.task.has_classes else None,
         initial_weights=None if is_uniform else _floats(data.weights),
         rounds=tuple(rounds),
         final_predictions=model.predict(data.features),
@@ -68,6 +76,8 @@ def _floats(weights: Array) -> Array:
 
 
 def _feature_fields(features: Features) -> dict[str, Any]:
+    if features.texts:
+        return {}
     categorical = tuple(c.index for c in features.columns if c.categories is not None)
     return {"features": features.as_given(), "categorical": categorical or None}
 
@@ -79,8 +89,8 @@ def _of_sklearn(model: Any, features: Any, labels: Any, weights: Any) -> Trace:
     if hasattr(model, "steps"):  # A pipeline: boosting saw the transformed features.
         transformed = model[:-1].transform(features) if len(model) > 1 else features
         return _of_sklearn(model[-1], transformed, labels, weights)
-    if not all(hasattr(model, name) for name in ("estimator_errors_", "classes_")):
-        raise InputError(f"{shown(model)} is not a fitted scikit-learn AdaBoostClassifier")
+    if not hasattr(model, "estimator_errors_"):
+        raise InputError(f"{shown(model)} is not a fitted scikit-learn AdaBoost")
 
     final_predictions = model.predict(features)
     # The members were fitted on a plain array or sparse matrix, without the columns' names.
@@ -90,12 +100,15 @@ def _of_sklearn(model: Any, features: Any, labels: Any, weights: Any) -> Trace:
         model.estimators_, model.estimator_weights_, model.estimator_errors_, strict=False
     )
     record = {
-        "algorithm": "samme",
+        **(
+            {"algorithm": "samme", "classes": model.classes_}
+            if hasattr(model, "classes_")
+            else {"algorithm": "adaboost.r2", "loss": model.loss}
+        ),
         "source": f"scikit-learn {type(model).__name__}",
         "learning_rate": model.learning_rate,
         "requested_rounds": model.n_estimators,
         "labels": labels,
-        "classes": model.classes_,
         "initial_weights": weights,
         "rounds": [
             {"predictions": member.predict(table), "alpha": alpha, "error": error}

@@ -62,12 +62,12 @@ class Moment:
 
     @property
     def alpha_per_log_odds(self) -> float:
-        return self.case.learning_rate * self.case.algorithm.log_odds_share
+        return self.case.learning_rate * self.case.algorithm.alpha_per_log_odds
 
     @property
     def log_step(self) -> float:
         """ln of the factor by which this round raises a wrong row against a right one."""
-        return self.alpha / self.case.algorithm.log_odds_share
+        return self.alpha / self.case.algorithm.alpha_per_log_odds
 
     def alpha_at(self, error: Number) -> float:
         """The vote that `error` would earn in this round."""
@@ -144,7 +144,8 @@ def replay(case: Case, variant: Variant = SPECIFICATION) -> Iterator[Moment]:
 def _measured(moment: Moment, state: Any, after: Any) -> Moment:
     stop = after.reason if isinstance(after, Stop) else None
     error = after.error if after.last is None else after.last.error
-    alpha = 0.0 if after.last is None else after.last.alpha
+    idle = moment.case.learning_rate if moment.case.algorithm.log_odds_share is None else 0.0
+    alpha = idle if after.last is None else after.last.alpha
     return evolve(moment, state=state, true_error=error, error=error, alpha=alpha, stop=stop)
 
 
@@ -166,12 +167,14 @@ def _updated(moment: Moment, specified_alpha: float, after: Any, variant: Varian
     if size == 0 or not abs(size) < LARGEST_LOG:
         return state if isinstance(after, Stop) or size == 0 else after
     if variant.raised is None and not isinstance(after, Stop) and specified_alpha:
-        multiple = size * moment.case.algorithm.log_odds_share / specified_alpha
+        multiple = size * moment.case.algorithm.alpha_per_log_odds / specified_alpha
         if multiple == 1:
             return after
         rate = state.learning_rate * multiple
         resized = moment.case.algorithm.step(evolve(state, learning_rate=rate), moment.predictions)
         return evolve(resized, learning_rate=state.learning_rate)
+    if not moment.case.predicts_classes:
+        return state
     # Past the point where `step` stops, only a departing program has an update to imitate.
     raised = moment.wrong if variant.raised is None else variant.raised(moment)
     return evolve(state, weights=moment.weights.scaled(raised, exp(size)).normalised())

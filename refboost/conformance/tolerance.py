@@ -38,7 +38,7 @@ class Tolerance:
 
     rows: int
     input_noise: float
-    """What rounding the starting weights may do to a log-odds."""
+    """What rounding the run's inputs may do to a log-odds."""
     rounds: int = 0
     precise_rounds: int = 0
     is_coarse: bool = False
@@ -51,6 +51,9 @@ class Tolerance:
         input_noise = 0.0
         if case.half_digit and np.ptp(weights) and (weights % 1).any():
             input_noise = 2 * case.half_digit / float(weights.min())
+        if case.half_digit and not case.predicts_classes:  # The predictions are rounded too.
+            spread = 1.0 if case.algorithm.task.has_classes else np.ptp(case.predictions[0]) or 1
+            input_noise += 8 * len(case.predictions) * case.half_digit / float(spread)
         return cls(len(case.data), input_noise)
 
     @property

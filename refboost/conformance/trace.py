@@ -1,6 +1,6 @@
 """The trace: what one run of any implementation did. docs/formats.md describes its fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Any, Self
 
 import attrs
@@ -9,12 +9,14 @@ from attrs import field, frozen
 from attrs.converters import optional
 
 from refboost.algorithms import algorithm_named
+from refboost.algorithms.loop import Algorithm
 from refboost.conformance import fields
+from refboost.learners.tasks import Outputs
 from refboost.values import cells as cell
 from refboost.values.dataset import checked_labels, checked_weights
 from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.immutable import Array, Floats, Value, read_only
-from refboost.values.settings import checked_learning_rate
+from refboost.values.settings import Settings, checked_learning_rate
 
 FORMAT = "refboost-trace/1"
 
@@ -48,6 +50,8 @@ class Trace(Value):
     initial_weights: Array | None = field(default=None, converter=optional(read_only))
     features: Array | None = field(default=None, converter=optional(read_only))
     categorical: tuple[int, ...] | None = None
+    options: tuple[tuple[str, Any], ...] = ()
+    """The fields that only this algorithm has, such as R2's `loss`."""
     rounds: tuple[TraceRound, ...]
     final_predictions: Array | None = field(default=None, converter=optional(read_only))
     ignored_fields: tuple[str, ...] = ()
@@ -58,20 +62,26 @@ class Trace(Value):
         if isinstance(record, dict) and fields.unboxed(record.get("format", FORMAT)) != FORMAT:
             raise InputError(f"format is {shown(record['format'])}, but must be {FORMAT!r}")
         required = "algorithm", "labels", "rounds"
-        given, ignored = fields.known_fields(record, "the trace", required, ["format", *_READERS])
-        algorithm = algorithm_named(fields.unboxed(given["algorithm"]))
+        named = fields.known_fields(record, "the trace", required, ())[0]["algorithm"]
+        algorithm = algorithm_named(fields.unboxed(named))
+        own = option_names(algorithm)
+        optional = "format", *_READERS, *own
+        given, ignored = fields.known_fields(record, "the trace", required, optional)
         labels = fields.column(given["labels"], "labels")
+        if algorithm.task.outputs is Outputs.PER_CLASS and any(isinstance(x, list) for x in labels):
+            labels = as_label_sets(labels, "labels")
         rows = len(labels)
         if not rows:
             raise InputError("labels is empty")
         rounds = []
         for number, each in enumerate(fields.items(given["rounds"], "rounds"), start=1):
-            recorded, unknown = _read_round(each, f"round {number}", rows)
+            recorded, unknown = _read_round(each, f"round {number}", rows, algorithm)
             rounds.append(recorded)
             ignored += unknown
         return cls(
             algorithm=algorithm.name,
             labels=checked_labels(labels, rows),
+            options=tuple((name, fields.as_json(given[name])) for name in own if name in given),
             rounds=tuple(rounds),
             ignored_fields=tuple(dict.fromkeys(ignored)),
             **{key: read(given[key], key, rows) for key, read in _READERS.items() if key in given},
@@ -81,6 +91,7 @@ class Trace(Value):
         """The trace as strict JSON values."""
         record = _given(self)
         del record["ignored_fields"]
+        record |= dict(record.pop("options"))
         record["rounds"] = [_given(each) for each in self.rounds]
         if self.categorical is not None:
             record["categorical"] = list(self.categorical)
@@ -97,19 +108,40 @@ class Trace(Value):
         return f"Trace({self.algorithm}, rows={len(self.labels)}, rounds={len(self.rounds)})"
 
 
+def option_names(algorithm: Algorithm[Any, Any]) -> list[str]:
+    """The fields of a trace that an algorithm adds to the common ones."""
+    names = *attrs.fields_dict(algorithm.settings), *algorithm.extras
+    common = attrs.fields_dict(Settings) | _READERS
+    return [name for name in names if name not in common]
+
+
+def as_label_sets(cells: Array, name: str) -> Array:
+    """Lists of labels as sets. R writes a list of one as the label alone."""
+    lists = (each if isinstance(each, list | Set) else [each] for each in cells.tolist())
+    sets = (
+        frozenset(cell.distinct(cell.as_cells(list(each), name), name).tolist()) for each in lists
+    )
+    return np.fromiter(sets, dtype=object, count=len(cells))
+
+
 def _given(value: Trace | TraceRound) -> dict[str, Any]:
     return attrs.asdict(value, recurse=False, filter=lambda _, item: item is not None)
 
 
-def _read_round(record: Any, name: str, rows: int) -> tuple[TraceRound, list[str]]:
+def _read_round(
+    record: Any, name: str, rows: int, algorithm: Algorithm[Any, Any]
+) -> tuple[TraceRound, list[str]]:
     given, unknown = fields.known_fields(
         record, name, ("predictions", "alpha"), ("error", "weights")
     )
+    read = fields.column if algorithm.task.outputs is Outputs.CLASS else fields.number_rows
     recorded = TraceRound(
-        fields.column(given["predictions"], f"{name}'s predictions", rows),
+        read(given["predictions"], f"{name}'s predictions", rows),
         fields.number(given["alpha"], f"{name}'s alpha"),
         fields.number(given["error"], f"{name}'s error") if "error" in given else None,
-        fields.numbers(given["weights"], f"{name}'s weights", rows) if "weights" in given else None,
+        fields.number_rows(given["weights"], f"{name}'s weights", rows)
+        if "weights" in given
+        else None,
     )
     return recorded, unknown
 

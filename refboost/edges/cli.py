@@ -13,7 +13,7 @@ from refboost.algorithms import ALGORITHMS
 from refboost.algorithms.loop import DEFAULT_ROUNDS
 from refboost.edges.commands import UNUSABLE
 from refboost.edges.terminal import say
-from refboost.learners import LEARNERS
+from refboost.learners.tasks import CLASSIFIERS
 from refboost.values.errors import InputError
 
 
@@ -79,7 +79,7 @@ def _fit(commands: Any) -> None:
         metavar="A",
         help="%(choices)s (default: adaboost, or samme for more than two classes)",
     )
-    add("--learner", choices=LEARNERS, metavar="L", help="%(choices)s (default: stump)")
+    add("--learner", choices=CLASSIFIERS, metavar="L", help="%(choices)s (default: stump)")
     add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="T", help="default: %(default)s")
     add("--learning-rate", type=float, default=1.0, metavar="R", help="multiplies every alpha")
     add("--exact", action="store_true", help="compute with fractions, while they stay short enough")

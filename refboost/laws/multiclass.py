@@ -53,14 +53,14 @@ def three_forms_agree(run: Run) -> Iterator[Outcome]:
                 return
             rounds.append(Round.of(after.last, step.reported.hypothesis))
             slack = step.slack * max(1, run.settings.learning_rate)
-            due = after.last.alpha / other.log_odds_share
+            due = after.last.alpha / other.alpha_per_log_odds
             yield near(f"{beside} the vote in log-odds", step.log_odds, due, slack).at(step.number)
             if step.after is not None and not isinstance(after, Stop):
                 theirs = Weights.of(after.weights)
                 what = f"{beside} the weight"
                 yield same_weights(what, step.after, theirs, slack).at(step.number)
         if taken and len(rounds) == len(taken):
-            parts = run.settings, run.data.schema, tuple(rounds), run.model.stop
+            parts = run.settings, run.data, tuple(rounds), run.model.stop
             predicted = other.model(other.name, *parts).predict(run.data.features)
             positions = run.data.schema.class_indices(predicted, len(run.data))
             yield same_predictions(run, positions, beside, taken[-1].drift)

@@ -1,6 +1,5 @@
 """A finished run with all its weights: the subject of most laws."""
 
-from collections.abc import Callable
 from itertools import islice
 from types import ModuleType
 from typing import Any, Self
@@ -8,24 +7,15 @@ from typing import Any, Self
 from attrs import evolve, frozen
 
 from refboost.algorithms import algorithm_named
-from refboost.algorithms.loop import Algorithm, AnyLearner, Stage, checked_data
-from refboost.learners.function import as_learner
+from refboost.algorithms.loop import Algorithm, Stage, checked_data
+from refboost.learners.scripted import Replay
+from refboost.learners.tasks import AnyLearner
 from refboost.values.dataset import Dataset
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown, whole_number
-from refboost.values.hypothesis import Hypothesis, Learner, Seed
+from refboost.values.hypothesis import Learner
 from refboost.values.immutable import Value
 from refboost.values.settings import DEFAULTS, Settings
-
-
-@frozen
-class Replay:
-    """A learner that hands out the given hypotheses in turn."""
-
-    hypotheses: tuple[Hypothesis, ...]
-
-    def prepare(self, data: Dataset) -> Callable[[Any, Seed], Hypothesis]:
-        return lambda problem, seed: self.hypotheses[seed[1] - 1]
 
 
 @frozen(repr=False)
@@ -56,7 +46,7 @@ class Run(Value):
         chosen = getattr(algorithm, "ALGORITHM", algorithm)
         if not isinstance(chosen, Algorithm):
             raise InputError(f"algorithm must be one such as adaboost, not {shown(algorithm)}")
-        weak = chosen.default_learner if learner is None else as_learner(learner)
+        weak = chosen.task.learner(learner)
         stream = chosen.run_with(data, settings, weak, seed)
         stages = tuple(islice(stream, whole_number(rounds, "rounds")))
         model = chosen.collect(stages, data, settings, rounds)

@@ -130,7 +130,7 @@ def steps(run: Run) -> Iterator[Step]:
         before = Weights.of(stage.weights)
         after = None if isinstance(stage.after, Stop) else Weights.of(stage.after.weights)
         wrong = stage.predictions != run.data.class_indices
-        log_odds = stage.round.alpha / run.algorithm.log_odds_share
+        log_odds = stage.round.alpha / run.algorithm.alpha_per_log_odds
         lead = lead + np.where(wrong, -log_odds, log_odds) / 2
         slack = slack_for(before) + (ROUNDING * abs(log_odds) if math.isfinite(log_odds) else 0)
         drift += slack

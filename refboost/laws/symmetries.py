@@ -12,8 +12,9 @@ from attrs import field, frozen
 
 from refboost.laws.definition import law
 from refboost.laws.outcome import Outcome, equal, near, not_applicable, violation
-from refboost.laws.run import Replay, Run
+from refboost.laws.run import Run
 from refboost.laws.steps import DISCRETE, Weights, chance, same_predictions, same_weights, steps
+from refboost.learners.scripted import Replay
 from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.errors import row_name

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from attrs import frozen
 
 from refboost.values import cells as cell
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_labels
 from refboost.values.distribution import Distribution
 from refboost.values.errors import InputError, shown
 from refboost.values.features import Features
@@ -23,10 +23,14 @@ class FunctionHypothesis(Hypothesis):
     """A user's rule from a table of features to labels."""
 
     function: Callable[[Array], Any]
+    numeric: bool = False
 
     def outputs(self, features: Features) -> Array:
         name = "the weak hypothesis's predictions"
         labels = cell.as_cells(self.function(features.as_given()), name)
+        if self.numeric:
+            cell.require_numbers(labels := checked_labels(labels, len(features), name), name)
+            return labels.astype(float)
         indices = self.schema.class_indices(labels, len(features), name)
         classes = shown(self.schema.classes.tolist())
         cell.refuse_first(indices < 0, labels, name, f"is not one of the classes {classes}")
@@ -46,6 +50,8 @@ class FunctionLearner:
     """
 
     learn: LearnerFunction
+    numeric: bool = False
+    """Whether its hypotheses predict numbers, and not classes."""
 
     def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Hypothesis]:
         features = data.features.as_given()
@@ -59,16 +65,16 @@ class FunctionLearner:
                     f"the learner must return a function from features to labels, not {shown(rule)}"
                 )
             # A copy, since a learner that refits one object would rewrite the earlier rounds.
-            return FunctionHypothesis(data.schema, deepcopy(function))
+            return FunctionHypothesis(data.schema, deepcopy(function), self.numeric)
 
         return search
 
 
-def as_learner(learner: Learner[Any] | LearnerFunction) -> Learner[Any]:
+def as_learner(learner: Learner[Any] | LearnerFunction, numeric: bool = False) -> Learner[Any]:
     if isinstance(learner, Learner) and not isinstance(learner, type):
         return learner
     if callable(learner) and not isinstance(learner, type):
-        return FunctionLearner(learner)
+        return FunctionLearner(learner, numeric)
     raise InputError(
         "learner must be a learner such as StumpLearner(), or a function "
         f"learn(features, labels, weights), not {shown(learner)}"

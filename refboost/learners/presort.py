@@ -7,8 +7,8 @@ Where a column has few distinct values, the amounts are first added up by value.
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import Self, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -16,6 +16,7 @@ from attrs import frozen
 from refboost.learners.splits import Split, threshold_between
 from refboost.values.features import Column, Features
 from refboost.values.immutable import Array, Floats, Indices, Mask
+from refboost.values.text import Text
 
 _BLOCK_CELLS = 2**16  # Few enough to stay in the processor's cache, enough to hide Python's cost.
 _MOST_WIDE_INDICES = 2**23  # Past this many cells, 32-bit indices trade a little time for memory.
@@ -34,6 +35,13 @@ class Amounts:
     values: Array
     groups: Indices | None = None
     count: int = 1
+
+    def of_rows(self, rows: Array) -> Array:
+        """A new array of sums by `rows`."""
+        values: Array = self.values.take(rows, axis=1)
+        if self.groups is None:
+            return values
+        return np.asarray(values * np.equal.outer(np.arange(self.count), self.groups.take(rows)))
 
 
 @frozen
@@ -75,12 +83,39 @@ class Block(ABC):
     def sums(self, amounts: Amounts) -> BranchSums: ...
 
     @abstractmethod
-    def cut_values(self, values: Floats) -> Floats:
-        """The value at each cut of the first column, whose cells are `values`; NaN comes last."""
+    def split(self, features: Features, good: Mask, support: Mask) -> tuple[int, Split]:
+        """The lowest cut of the first column that is `good`, and its split.
+
+        Rows outside `support` count as deleted: they place no threshold and name no category.
+        """
 
 
 @frozen(eq=False)
-class _ByRow(Block):
+class _OfValues(Block):
+    """Columns of numbers or categories."""
+
+    @abstractmethod
+    def cut_values(self, values: Floats) -> Floats:
+        """The value at each cut of the first column, whose cells are `values`; NaN comes last."""
+
+    def split(self, features: Features, good: Mask, support: Mask) -> tuple[int, Split]:
+        column, values = features.columns[self.columns[0]], features.values[:, self.columns[0]]
+        ascending = at_cut = self.cut_values(values)[: len(good)]
+        if not support.all():
+            ascending = np.unique(values[support])
+            good = good & np.isin(at_cut, ascending)
+        cut = int(good.argmax())
+        following = int(ascending.searchsorted(at_cut[cut], side="right"))
+        low = float(ascending[following - 1])
+        high = float(ascending[following]) if following < len(ascending) else math.nan
+        if column.categories is not None:
+            return cut, Split(column, low)
+        # Past the last value, the split only parts the present rows from the missing ones.
+        return cut, Split(column, math.inf if math.isnan(high) else threshold_between(low, high))
+
+
+@frozen(eq=False)
+class _ByRow(_OfValues):
     """Numeric columns with a cut after every row of `order`, which is columns by rows.
 
     No cut can part equal values or go among the missing ones, so the cuts at the flat positions
@@ -92,10 +127,7 @@ class _ByRow(Block):
     instead: Array
 
     def sums(self, amounts: Amounts) -> BranchSums:
-        running = amounts.values.take(self.order, axis=1)
-        if amounts.groups is not None:
-            groups = amounts.groups.take(self.order)
-            running = running * (groups == np.arange(amounts.count)[:, None, None])
+        running = amounts.of_rows(self.order)
         running.cumsum(axis=-1, out=running)
         whole = running[..., -1:].copy()
         if self.void.size:
@@ -109,7 +141,7 @@ class _ByRow(Block):
 
 
 @frozen(eq=False)
-class _ByValue(Block):
+class _ByValue(_OfValues):
     """Columns with a cut at each of their `distinct` values, padded with NaN to one width.
 
     `slots` is each cell's flat position in `distinct`. The last of a column's is for missing cells.
@@ -139,6 +171,37 @@ class _ByValue(Block):
 
 
 @frozen(eq=False)
+class _ByTerm(Block):
+    """A text column, with a cut for each term. Only the rows that hold a term are visited."""
+
+    text: Text
+
+    def sums(self, amounts: Amounts) -> BranchSums:
+        total = amounts.of_rows(np.arange(len(self.text.documents))).sum(axis=1)[:, None, None]
+        # The running sum may wrap around, but each difference of two is still exact.
+        running = np.pad(amounts.of_rows(self.text.rows), ((0, 0), (1, 0)))
+        running.cumsum(axis=1, out=running)
+        by_term = np.diff(running.take(self.text.starts, axis=1))
+        return BranchSums(by_term[:, None], total, 0 * total)
+
+    def split(self, features: Features, good: Mask, support: Mask) -> tuple[int, Split]:
+        cut = int(good.argmax())
+        return cut, Split(features.columns[self.columns[0]], cut)
+
+
+@frozen(eq=False)
+class Found:
+    """The first split that ties for the best merit; None if not to split is as good."""
+
+    split: Split | None
+    sums: Array
+    """Sums by branches."""
+    merit: Any
+    leaders: list[Block]
+    """The columns that tie for that merit."""
+
+
+@frozen(eq=False)
 class Presorted:
     """A table's columns, in `blocks` for searching them all and `singly` for looking into one."""
 
@@ -150,29 +213,39 @@ class Presorted:
     def of(cls, features: Features) -> Self:
         wide = features.values.size <= _MOST_WIDE_INDICES or len(features) >= 2**31
         singly = tuple(
-            _sorted(features.values[:, column.index], column, np.intp if wide else np.int32)
+            _ByTerm(np.array([column.index]), features.text(column))
+            if column.vocabulary is not None
+            else _sorted(features.values[:, column.index], column, np.intp if wide else np.int32)
             for column in features.columns
         )
         return cls(features, tuple(_joined(singly, len(features))), singly)
 
-    def first_split(self, index: int, good: Mask, support: Mask) -> tuple[int, Split]:
-        """The lowest cut of column `index` that is `good`, and its split.
+    def best_split(
+        self,
+        amounts: Amounts,
+        overall: Array,
+        merit: Merit,
+        slack: Callable[[Any], Any],
+        support: Mask,
+        among: Iterable[Block] | None = None,
+    ) -> Found:
+        """Merits within `slack(best merit)` tie: no split wins, then the lowest column and cut.
 
-        Rows outside `support` count as deleted: they place no threshold and name no category.
+        `overall` holds the sums of `amounts` over all rows, as sums by 1.
         """
-        column, values = self.features.columns[index], self.features.values[:, index]
-        ascending = at_cut = self.singly[index].cut_values(values)[: len(good)]
-        if not support.all():
-            ascending = np.unique(values[support])
-            good = good & np.isin(at_cut, ascending)
-        cut = int(good.argmax())
-        following = int(ascending.searchsorted(at_cut[cut], side="right"))
-        low = float(ascending[following - 1])
-        high = float(ascending[following]) if following < len(ascending) else math.nan
-        if column.categories is not None:
-            return cut, Split(column, low)
-        # Past the last value, the split only parts the present rows from the missing ones.
-        return cut, Split(column, math.inf if math.isnan(high) else threshold_between(low, high))
+        merits: dict[int, Any] = {}
+        for block in self.blocks if among is None else among:
+            best_merits = block.sums(amounts).best_merits(merit)
+            merits.update(zip(block.columns.tolist(), best_merits.tolist(), strict=True))
+        (unsplit,) = merit(overall).tolist()
+        best = max([unsplit, *merits.values()])
+        enough = best - slack(best)
+        leaders = [self.singly[column] for column in sorted(merits) if merits[column] >= enough]
+        if unsplit >= enough:
+            return Found(None, overall.repeat(3, axis=1), best, leaders)
+        sums = leaders[0].sums(amounts)
+        cut, split = leaders[0].split(self.features, sums.merits(merit)[0] >= enough, support)
+        return Found(split, sums.at(cut), best, leaders)
 
 
 def _sorted(values: Floats, column: Column, index_type: type[np.integer]) -> Block:
@@ -205,6 +278,7 @@ def _joined(singly: tuple[Block, ...], rows: int) -> Iterator[Block]:
     for block in singly:
         if isinstance(block, _ByValue):
             by_value[block.is_numeric, block.distinct.size.bit_length()].append(block)
+    yield from (block for block in singly if isinstance(block, _ByTerm) and block.text.rows.size)
     for first in range(0, len(by_row), size):
         yield _join_by_row(by_row[first : first + size], rows)
     for alike in by_value.values():

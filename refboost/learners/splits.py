@@ -7,7 +7,6 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from refboost.values.features import Column, Features
-from refboost.values.immutable import Floats
 
 YES, NO, MISSING = range(3)
 """The branches of a split. A missing value takes its own, as in Freund and Schapire (1996)."""
@@ -15,21 +14,28 @@ YES, NO, MISSING = range(3)
 
 @frozen
 class Split:
-    """Asks `x <= value` of a number, and `x == value` of a category's position in its column."""
+    """Asks `x <= value` of a number, `x == value` of a category, and whether text holds a term.
+
+    A category and a term are given by their positions in the column's list.
+    """
 
     column: Column
     value: float
 
     def branches(self, features: Features) -> NDArray[np.uint8]:
         """The branch that each row takes."""
-        return self.branches_of(features.values[:, self.column.index])
-
-    def branches_of(self, values: Floats) -> NDArray[np.uint8]:
-        yes = values <= self.value if self.column.categories is None else values == self.value
+        if self.column.vocabulary is not None:
+            branches = np.full(len(features), NO, dtype=np.uint8)
+            branches[features.text(self.column).rows_with(int(self.value))] = YES
+            return branches
+        values = features.values[:, self.column.index]
+        yes = values <= self.value if self.column.is_numeric else values == self.value
         # NaN fails both tests, so adding 1 for it moves it on from NO to MISSING.
         return np.add(~yes, np.isnan(values), dtype=np.uint8)
 
     def __str__(self) -> str:
+        if self.column.vocabulary is not None:
+            return f"{self.column} has {self.column.vocabulary.terms[int(self.value)]!r}"
         if self.column.categories is not None:
             return f"{self.column} == {self.column.categories[int(self.value)]!r}"
         if self.value == math.inf:

@@ -36,8 +36,7 @@ class Stump(Hypothesis):
 
     @property
     def threshold(self) -> float | None:
-        is_numeric = self.split is not None and self.split.column.categories is None
-        return self.split.value if self.split is not None and is_numeric else None
+        return self.split.value if self.split and self.split.column.is_numeric else None
 
     def outputs(self, features: Features) -> Array:
         if self.split is None:
@@ -45,10 +44,11 @@ class Stump(Hypothesis):
         return self.leaves.take(self.split.branches(features), axis=0)
 
     def __str__(self) -> str:
-        said = [repr(leaf) for leaf in self.in_labels(self.leaves).tolist()]
+        said = [self.worded(leaf) for leaf in self.leaves]
         if self.split is None:
             return f"always {said[YES]}"
-        return f"{said[YES]} if {self.split} else {said[NO]} (missing: {said[MISSING]})"
+        missing = "" if self.split.column.vocabulary else f" (missing: {said[MISSING]})"
+        return f"{said[YES]} if {self.split} else {said[NO]}{missing}"
 
     def __repr__(self) -> str:
         return f"Stump({self})"
@@ -146,26 +146,19 @@ class _Search:
         self, grid: Grid, blocks: Iterable[Block], majority: int
     ) -> tuple[Stump, int, list[Block]]:
         """The first stump that ties for the least error, that error, and the columns that tie."""
-        tally = self.tally
+        tally, total = self.tally, int(grid.units.sum())
+
+        def error_at(merit: int) -> int:
+            return (total - merit) // tally.merit_per_unit_wrong
+
+        def slack_at(merit: int) -> int:
+            return grid.slack(error_at(merit)) * tally.merit_per_unit_wrong
+
         amounts, overall = tally.amounts(grid.units)
-        constant = int(tally.merit(overall)[0])
-        merits: dict[int, int] = {}
-        for block in blocks:
-            best_merits = block.sums(amounts).best_merits(tally.merit)
-            merits.update(zip(block.columns.tolist(), best_merits.tolist(), strict=True))
-
-        best = max([constant, *merits.values()])
-        error = (int(grid.units.sum()) - best) // tally.merit_per_unit_wrong
-        slack = grid.slack(error)
-        enough = best - slack * tally.merit_per_unit_wrong
-        columns = sorted(column for column, merit in merits.items() if merit >= enough)
-        leaders = [self.sorted.singly[column] for column in columns]
-        if constant >= enough:
-            return Stump(self.data.schema, None, np.full(3, majority)), error, leaders
-
-        sums = leaders[0].sums(amounts)
-        good = sums.merits(tally.merit)[0] >= enough
-        cut, split = self.sorted.first_split(columns[0], good, grid.units > 0)
-        tied = (tally.leading(branch, slack) for branch in sums.at(cut).T.tolist())
+        found = self.sorted.best_split(
+            amounts, overall, tally.merit, slack_at, grid.units > 0, blocks
+        )
+        error = error_at(found.merit)
+        tied = (tally.leading(branch, grid.slack(error)) for branch in found.sums.T.tolist())
         leaves = [majority if majority in classes else classes[0] for classes in tied]
-        return Stump(self.data.schema, split, np.array(leaves)), error, leaders
+        return Stump(self.data.schema, found.split, np.array(leaves)), error, found.leaders

@@ -1,18 +1,29 @@
 """The training set."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from refboost.values import cells as cell
-from refboost.values.encoding import features_like, training_features
-from refboost.values.errors import InputError
+from refboost.values.encoding import aligned, features_like, training_features
+from refboost.values.errors import InputError, shown
 from refboost.values.features import Column, Features
-from refboost.values.immutable import BY_CONTENTS, Array, Indices, Value, read_only, sealed
+from refboost.values.immutable import (
+    BY_CONTENTS,
+    Array,
+    Floats,
+    Indices,
+    Mask,
+    Value,
+    read_only,
+    sealed,
+)
+from refboost.values.text import DEFAULT_NGRAMS
 
 MOST_SCORES = 2**28
 """The limit on rows times classes: a vote needs a score for each."""
@@ -35,18 +46,28 @@ class Schema(Value):
         return cell.positions(checked_labels(labels, rows, name), self.classes)
 
 
+@frozen
+class Extra(Value):
+    """Data that only some algorithms need, such as each row's query."""
+
+    name: str
+    values: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+
+
 @frozen(repr=False)
 class Dataset(Value):
     """Rows of features, each with a label and a starting weight. Build one with `from_arrays`.
 
     A row of weight 0 counts as deleted, and a row of weight 2 as repeated. So `classes` lists the
-    labels of the rows that have weight, in ascending order.
+    labels of the rows that have weight, in ascending order. Where each row has a set of labels, it
+    lists their members.
     """
 
     features: Features
     labels: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
     weights: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
     classes: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    extras: tuple[Extra, ...] = ()
 
     @classmethod
     def from_arrays(
@@ -56,18 +77,21 @@ class Dataset(Value):
         weights: Any = None,
         *,
         categorical: Collection[int | str] = (),
+        text: Collection[int | str] = (),
+        ngrams: int = DEFAULT_NGRAMS,
         classes: Any = None,
     ) -> Self:
         """Check and copy a caller's data.
 
         `features` is a list of rows, an array, a data frame or a mapping from names to columns.
-        None and NaN are missing values. Columns of text are categories, and so are those that
-        `categorical` lists by name or position. `classes` adds classes that no row has.
+        None and NaN are missing values. Columns of strings are categories, and so are those that
+        `categorical` lists by name or position. Those that `text` lists are read as words and runs
+        of up to `ngrams` words. `classes` adds classes that no row has.
 
         >>> Dataset.from_arrays([[1.5, "red"], [None, "blue"]], ["yes", "no"])
         Dataset(2 rows, 2 columns, 2 classes)
         """
-        table = training_features(features, categorical)
+        table = training_features(features, categorical, text, ngrams)
         return cls.from_features(table, labels, weights, classes)
 
     @classmethod
@@ -78,9 +102,36 @@ class Dataset(Value):
         labels = checked_labels(labels, len(features))
         weights = checked_weights(weights, len(features))
         present = labels[weights > 0]
+        if _are_sets(labels):
+            present = checked_labels(members := list(frozenset().union(*present)), len(members))
         if classes is not None:
-            present = cell.as_cells([*present.tolist(), *cell.as_cells(classes, "classes")], "")
+            present = cell.as_cells(
+                [*present.tolist(), *cell.as_cells(classes, "classes").tolist()], ""
+            )
         return cls(features, labels, weights, cell.distinct(present, "labels"))
+
+    def with_extras(self, **extras: Any) -> Self:
+        """The same rows with more data. An extra that is None is left out."""
+        given = {extra.name: extra.values for extra in self.extras}
+        given |= {name: _extra(each, name) for name, each in extras.items() if each is not None}
+        return evolve(self, extras=tuple(Extra(*each) for each in sorted(given.items())))
+
+    def extra(self, name: str) -> Array | None:
+        return next((extra.values for extra in self.extras if extra.name == name), None)
+
+    def followed_by(self, other: "Dataset") -> Self:
+        """These rows and then those of `other`, whose columns are matched as at prediction."""
+        columns = self.features.columns
+        table = np.concatenate([self.features.as_given(), aligned(other.features, columns)])
+        ngrams = [column.vocabulary.ngrams for column in columns if column.vocabulary]
+        return self.from_arrays(
+            table if columns[0].name is None else {str(c): table[:, c.index] for c in columns},
+            [*self.labels.tolist(), *other.labels.tolist()],
+            [*self.weights.tolist(), *other.weights.tolist()],
+            categorical=[column.index for column in columns if column.categories is not None],
+            text=[column.index for column in columns if column.vocabulary],
+            ngrams=max(ngrams, default=DEFAULT_NGRAMS),
+        )
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -96,15 +147,81 @@ class Dataset(Value):
     @cached_property
     def class_indices(self) -> Indices:
         """Each row's position in `classes`; -1 for a label that only weightless rows have."""
+        if self.is_multilabel:
+            raise InputError("labels holds a set for each row, which only adaboost.mh can take")
         count = len(self.classes)
         fractional = (cell.floats_among(self.classes) % 1).any()
         if fractional and count > _MOST_FRACTIONAL_CLASSES:
-            raise InputError(f"labels holds {count} different measurements, which are not classes")
-        if count * len(self) > MOST_SCORES:
+            raise InputError(
+                f"labels holds {count} different measurements, which are not classes; "
+                "for regression use adaboost.r2"
+            )
+        self._require_room_for_scores()
+        return sealed(cell.positions(self.labels, self.classes))
+
+    @property
+    def is_multilabel(self) -> bool:
+        return _are_sets(self.labels)
+
+    @cached_property
+    def memberships(self) -> Mask:
+        """Rows by classes: whether the row has that label."""
+        if not self.is_multilabel:
+            return sealed(self.class_indices[:, None] == np.arange(len(self.classes)))
+        if not len(self.classes):
+            raise InputError("labels holds only empty sets")
+        self._require_room_for_scores()
+        return sealed(memberships(self.labels, self.classes))
+
+    @cached_property
+    def targets(self) -> Floats:
+        """The labels as numbers, for regression and ranking."""
+        cell.require_numbers(self.labels, "labels")
+        targets = np.array(list(map(cell.as_float, self.labels.tolist())))
+        cell.refuse_first(np.isinf(targets), self.labels, "labels", "is not a finite float64")
+        return sealed(targets)
+
+    @cached_property
+    def distinct_rows(self) -> int:
+        """How many different rows, with their labels, have weight."""
+        cells = map(bytes, np.ascontiguousarray(self.features.values + 0.0))
+        documents = (text.documents for _, text in self.features.texts)
+        rows = zip(cells, self.labels.tolist(), *documents, strict=True)
+        return len(set(compress(rows, self.weights > 0)))
+
+    def _require_room_for_scores(self) -> None:
+        if (count := len(self.classes)) * len(self) > MOST_SCORES:
             raise InputError(
                 f"{len(self):,} rows times {count:,} classes is past the limit of {MOST_SCORES:,}"
             )
-        return sealed(cell.positions(self.labels, self.classes))
+
+
+def memberships(label_sets: Array, classes: Array) -> Mask:
+    """Rows by `classes`: whether the row's set holds that class."""
+    if not _are_sets(label_sets):
+        raise InputError(f"labels must hold a set for each row, not {shown(label_sets[0])}")
+    position = {label: index for index, label in enumerate(classes.tolist())}
+    held = np.zeros((len(label_sets), len(classes)), dtype=bool)
+    for row, labels in zip(held, label_sets, strict=True):
+        row[[position[label] for label in labels if label in position]] = True
+    return held
+
+
+def _are_sets(labels: Array) -> bool:
+    return len(labels) > 0 and isinstance(labels[0], Set)
+
+
+def _extra(values: Any, name: str) -> Array:
+    """A list of values, or of equally long lists such as pairs."""
+    if getattr(values, "ndim", 1) == 2:
+        return np.asarray(values)
+    cells = cell.as_cells(values, name)
+    if len(cells) and isinstance(cells[0], list | tuple):
+        uneven = [not isinstance(row, list | tuple) or len(row) != len(cells[0]) for row in cells]
+        cell.refuse_first(np.array(uneven), cells, name, "is not as long as the first")
+        flat = [value for row in cells for value in row]
+        return cell.as_cells(flat, name).reshape(len(cells), -1)
+    return cells
 
 
 def checked_labels(labels: Any, rows: int, name: str = "labels") -> Array:
@@ -112,6 +229,10 @@ def checked_labels(labels: Any, rows: int, name: str = "labels") -> Array:
     cells = _one_a_row(labels, rows, name)
     cell.refuse_first(cell.missing(cells), cells, name, "is a missing label")
     cell.refuse_first(np.isinf(cell.floats_among(cells)), cells, name, "is not a finite label")
+    if _are_sets(cells):
+        others = np.array([not isinstance(each, Set) for each in cells])
+        cell.refuse_first(others, cells, name, "is not a set, as the first row's labels are")
+        return sealed(np.fromiter(map(frozenset, cells), dtype=object, count=rows))
     return sealed(cells.copy())
 
 

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from attrs import field, frozen
@@ -96,6 +96,9 @@ class Distribution(Value, ABC):
         return f"{type(self).__name__}({digits})"
 
 
+Weights = TypeVar("Weights", bound=Distribution)
+
+
 def proportional_to(
     weights: Array, *, exact: bool = False, bit_budget: int = BIT_BUDGET
 ) -> Distribution:
@@ -109,6 +112,10 @@ def proportional_to(
         denominator = math.lcm(*(weight.denominator for weight in fractions))
         counts = np.array([int(weight * denominator) for weight in fractions], dtype=object)
         return ExactDistribution(_in_lowest_terms(counts), Fraction(1), bit_budget)
+    return float_distribution(weights)
+
+
+def float_distribution(weights: Array) -> "FloatDistribution":
     return FloatDistribution.from_logs(_relative_logs(weights)).normalised()
 
 
@@ -148,10 +155,15 @@ class FloatDistribution(Distribution):
         return cls(sealed(logs), sealed(ratios), ratio_sum, total)
 
     def mass(self, rows: Mask) -> Number:
-        share = float((self.ratios * rows).sum()) / self.ratio_sum
+        return self.mean(rows)
+
+    def mean(self, values: Array) -> Number:
+        """The sum of each weight times its value, for `values` from 0 to 1."""
+        share = float((self.ratios * values).sum()) / self.ratio_sum
         if share > 1e-280:  # Far enough from underflow that the ratios have all their digits.
             return share if self.total == 1 else product(self.total, share)
-        logs = self.logs[rows & self.support]
+        rows = (values > 0) & self.support
+        logs = self.logs[rows] + np.log(values[rows], dtype=float)
         return self.from_logs(logs, self._log_unit).total if logs.size else 0.0
 
     def scaled(self, rows: Mask, factor: Number) -> Self:

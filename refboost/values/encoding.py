@@ -13,26 +13,36 @@ from refboost.values import cells as cell
 from refboost.values.errors import InputError, row_name, shown
 from refboost.values.features import Column, Features
 from refboost.values.immutable import Array, Floats, sealed
+from refboost.values.text import DEFAULT_NGRAMS, Text, Vocabulary, as_documents
 
 _NUMERAL = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _TIMES = (((date, np.datetime64), "datetime64"), ((timedelta, np.timedelta64), "timedelta64"))
 _HOW_TO_FIX = "convert the column to numbers, or list it in categorical="
 
 
-def training_features(table: Any, categorical: Collection[int | str] = ()) -> Features:
-    """Encode a table, finding each column's type. `categorical` forces columns to categories."""
+def training_features(
+    table: Any,
+    categorical: Collection[int | str] = (),
+    text: Collection[int | str] = (),
+    ngrams: int = DEFAULT_NGRAMS,
+) -> Features:
+    """Encode a table, finding the type of each column that is not listed as categories or text."""
     names, sources = _split(table)
     if not sources:
         raise InputError("features has no columns")
     forced = _indices(categorical, names, len(sources))
+    prose = _indices(text, names, len(sources))
     values = _blank(sources, Column(0, names[0] if names else None))
     if not len(values):
         raise InputError("features has no rows")
-    columns = []
+    columns, texts = [], []
     for index, source in enumerate(sources):
         column = Column(index, names[index] if names else None)
         cells = _cells(source, column, len(values))
-        if index in forced or _declares_categories(source) or _holds_words(cells, column):
+        if index in prose:
+            vocabulary = Vocabulary.of(as_documents(cells, column.place), ngrams)
+            column = evolve(column, vocabulary=vocabulary)
+        elif index in forced or _declares_categories(source) or _holds_words(cells, column):
             categories = cell.distinct(cells[~cell.missing(cells)], column.place)
             # As Python values, times would be dates, datetimes or integers according to their unit.
             listed = categories if cells.dtype.kind in "Mm" else categories.tolist()
@@ -40,7 +50,8 @@ def training_features(table: Any, categorical: Collection[int | str] = ()) -> Fe
         values[:, index] = _encoded(cells, column)
         _refuse_merged(cells, values[:, index], column)
         columns.append(column)
-    return Features(sealed(values), tuple(columns))
+        texts += _text(cells, column)
+    return Features(sealed(values), tuple(columns), tuple(texts))
 
 
 def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
@@ -49,6 +60,22 @@ def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
         return table
     if isinstance(table, Sequence) and not table:
         table = np.empty((0, len(columns)))
+    sources = _matched(table, columns)
+    values = _blank(sources, columns[0])
+    texts = []
+    for column, source in zip(columns, sources, strict=True):
+        cells = _cells(source, column, len(values))
+        values[:, column.index] = _encoded(cells, column)
+        texts += _text(cells, column)
+    return Features(sealed(values), columns, tuple(texts))
+
+
+def aligned(features: Features, columns: tuple[Column, ...]) -> Array:
+    """`features` as given, in the order of `columns`."""
+    return np.stack(_matched(features, columns), axis=1)
+
+
+def _matched(table: Any, columns: tuple[Column, ...]) -> list[Any]:
     names, sources = _split(table)
     if names and columns[0].name is not None:
         by_name = dict(zip(names, sources, strict=True))
@@ -59,10 +86,13 @@ def features_like(table: Any, columns: tuple[Column, ...]) -> Features:
         raise InputError(
             f"features has {len(sources)} columns, but the model was fitted with {len(columns)}"
         )
-    values = _blank(sources, columns[0])
-    for column, source in zip(columns, sources, strict=True):
-        values[:, column.index] = _encoded(_cells(source, column, len(values)), column)
-    return Features(sealed(values), columns)
+    return sources
+
+
+def _text(cells: Array, column: Column) -> list[tuple[int, Text]]:
+    if column.vocabulary is None:
+        return []
+    return [(column.index, Text.of(as_documents(cells, column.place), column.vocabulary))]
 
 
 def _split(table: Any) -> tuple[list[str] | None, list[Any]]:
@@ -158,6 +188,8 @@ def _holds_words(cells: Array, column: Column) -> bool:
 
 
 def _encoded(cells: Array, column: Column) -> Floats:
+    if column.vocabulary is not None:
+        return np.zeros(len(cells))
     if column.categories is not None:
         return _category_codes(cells, column.categories, column.place)
     if cells.dtype.kind in "Mm":
@@ -189,7 +221,7 @@ def _refuse_merged(cells: Array, values: Floats, column: Column) -> None:
     """Raise if two different cells became one float, since no threshold could part them."""
     narrow = cells.dtype.kind in "fb" and cells.itemsize <= 8
     small = cells.dtype.kind in "iu" and np.abs(values).max() < cell.EXACT_INTEGERS
-    if narrow or small or column.categories is not None:
+    if narrow or small or not column.is_numeric:
         return
     rows = values.argsort(kind="stable")[: np.count_nonzero(~np.isnan(values))]
     first, second = rows[:-1], rows[1:]

@@ -4,15 +4,21 @@ import numpy as np
 from attrs import field, frozen
 
 from refboost.values.immutable import BY_CONTENTS, Array, Floats, Value, read_only
+from refboost.values.text import Text, Vocabulary
 
 
 @frozen
 class Column:
-    """A feature. It holds numbers, unless `categories` lists its values."""
+    """A feature. It holds numbers, unless it has `categories`, or is text with a `vocabulary`."""
 
     index: int
     name: str | None = None
     categories: tuple[object, ...] | None = None
+    vocabulary: Vocabulary | None = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.categories is None and self.vocabulary is None
 
     def __str__(self) -> str:
         return f"x[{self.index}]" if self.name is None else self.name
@@ -30,10 +36,15 @@ class Features(Value):
     """Rows by columns of float64. NaN is a missing value.
 
     A category is stored as its position in the column's list, or as -1 if it is not listed.
+    A text column is all zeros here; `text` gives its words, which stay sparse.
     """
 
     values: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
     columns: tuple[Column, ...]
+    texts: tuple[tuple[int, Text], ...] = ()
+
+    def text(self, column: Column) -> Text:
+        return dict(self.texts)[column.index]
 
     def __len__(self) -> int:
         return len(self.values)
@@ -43,7 +54,7 @@ class Features(Value):
 
     def as_given(self) -> Array:
         """The table with each category spelled out, and None for an unlisted or missing one."""
-        if all(column.categories is None for column in self.columns):
+        if all(column.is_numeric for column in self.columns):
             return self.values
         table = self.values.astype(object)
         for column in self.columns:
@@ -51,4 +62,6 @@ class Features(Value):
                 spellings = np.fromiter((*column.categories, None), dtype=object)
                 codes = np.nan_to_num(self.values[:, column.index], nan=-1).astype(np.intp)
                 table[:, column.index] = spellings[codes]
+        for index, text in self.texts:
+            table[:, index] = text.documents
         return table

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
+import numpy as np
 from attrs import field, frozen
 
 from refboost.values.dataset import Dataset, Schema
@@ -29,6 +30,14 @@ class Hypothesis(Value, ABC):
     def predict(self, features: Any) -> Array:
         """The outputs on a caller's table, with classes as the caller's own labels."""
         return self.in_labels(self.outputs(self.schema.encode(features)))
+
+    def worded(self, output: Any) -> str:
+        """One row's output, briefly, for a person to read."""
+        if output.ndim:
+            return np.array2string(output, threshold=4, edgeitems=2, formatter={"all": self.worded})
+        return (
+            repr(self.schema.classes.item(output)) if output.dtype.kind in "iu" else f"{output:.4g}"
+        )
 
     def in_labels(self, outputs: Array) -> Array:
         return self.schema.classes[outputs] if outputs.dtype.kind in "iu" else outputs

@@ -24,6 +24,8 @@ class Measures:
     """Z, the sum of the reweighted weights."""
     bound_factor: Number = field(repr=False)
     """What this round multiplies the bound on the training error by."""
+    reach: float = field(default=1.0, kw_only=True, repr=False)
+    """The size of the hypothesis's largest output. Margins are shares of alpha times this."""
 
 
 @frozen
@@ -34,7 +36,8 @@ class Round(Measures):
 
     @classmethod
     def of(cls, it: Measures, hypothesis: Hypothesis) -> Self:
-        return cls(it.error, it.alpha, it.odds, it.normaliser, it.bound_factor, hypothesis)
+        numbers = it.error, it.alpha, it.odds, it.normaliser, it.bound_factor
+        return cls(*numbers, hypothesis, reach=it.reach)
 
 
 class Reason(StrEnum):

@@ -6,7 +6,13 @@ from attrs import field, frozen
 
 from refboost.values.cells import as_float
 from refboost.values.dataset import Dataset
-from refboost.values.distribution import BIT_BUDGET, Distribution, proportional_to
+from refboost.values.distribution import (
+    BIT_BUDGET,
+    Distribution,
+    FloatDistribution,
+    float_distribution,
+    proportional_to,
+)
 from refboost.values.errors import InputError, shown, whole_number
 
 GREATEST_LEARNING_RATE = 10**6
@@ -41,6 +47,15 @@ class Settings:
     def starting_weights(self, data: Dataset) -> Distribution:
         """D_1: 1/m on every row, or in proportion to the weights that `data` gives."""
         return proportional_to(data.weights, exact=self.exact, bit_budget=self.bit_budget)
+
+    def float_weights(self, data: Dataset) -> FloatDistribution:
+        """`starting_weights`, for an algorithm that has no exact mode."""
+        self.require_floats()
+        return float_distribution(data.weights)
+
+    def require_floats(self) -> None:
+        if self.exact:
+            raise InputError("this algorithm has no exact mode: its weights are irrational")
 
 
 DEFAULTS = Settings()

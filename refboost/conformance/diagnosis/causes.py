@@ -29,6 +29,8 @@ class Cause:
     law: str | None = None
     """The rule that it breaks, where the departing quantity would not say."""
     is_of_final_vote: bool = False
+    needs_classes: bool = False
+    """Whether it applies only where each prediction is a class, and so is right or wrong."""
     is_catch_all: bool = False
     """Whether it also fits the traces of more specific faults."""
 
@@ -110,6 +112,7 @@ CAUSES = (
         "unweighted-error",
         "The error counts the misclassified rows and ignores their current weights.",
         faults.unweighted_errors,
+        needs_classes=True,
     ),
     Cause(
         "weights-never-updated",
@@ -118,12 +121,17 @@ CAUSES = (
         _NO_EDGE,
     ),
     Cause(
-        "weights-reset", "The weights are reset {}.", faults.forgetful_updates, EXPONENTIAL_WEIGHTS
+        "weights-reset",
+        "The weights are reset {}.",
+        faults.forgetful_updates,
+        EXPONENTIAL_WEIGHTS,
+        needs_classes=True,
     ),
     Cause(
         "missing-class-term",
         "SAMME's term ln(K - 1) is missing from {}.",
         _alpha_is({"alpha": _times_rate(lambda it: log_odds(it.error))}, least_classes=3),
+        needs_classes=True,
     ),
     Cause(
         "wrong-class-term",
@@ -139,6 +147,7 @@ CAUSES = (
                 ),
             }
         ),
+        needs_classes=True,
     ),
     Cause(
         "factor-on-part-of-alpha",
@@ -157,6 +166,7 @@ CAUSES = (
             },
             least_classes=3,
         ),
+        needs_classes=True,
     ),
     Cause(
         "unnormalised-error",
@@ -173,6 +183,7 @@ CAUSES = (
         "stale-error",
         "The error is measured with the weights of the round before.",
         _just(Variant(error=lambda it: (it.previous or it).weights.mass(it.wrong))),
+        needs_classes=True,
     ),
     Cause(
         "inverted-odds",
@@ -219,12 +230,14 @@ CAUSES = (
         "The update goes by {}, not by the new hypothesis's mistakes.",
         faults.updates_on_other_rows,
         EXPONENTIAL_WEIGHTS,
+        needs_classes=True,
     ),
     Cause(
         "zero-one-labels",
         "exp(-alpha y h) is applied to labels 0 and 1, where it needs -1 and +1.",
         faults.zero_one_labels,
         EXPONENTIAL_WEIGHTS,
+        needs_classes=True,
     ),
     Cause(
         "goes-on-past-chance",
@@ -270,6 +283,7 @@ CAUSES = (
         "stored-hypothesis-differs",
         "The stored hypothesis is not the one that was scored: {}.",
         scored_another_hypothesis,
+        needs_classes=True,
     ),
     Cause(
         "constant-votes",
@@ -284,6 +298,7 @@ CAUSES = (
         'The run starts from unequal weights. If that was meant, declare "initial_weights".',
         faults.undeclared_starting_weights,
         is_catch_all=True,
+        needs_classes=True,
     ),
     Cause(
         "outvoted-perfect-hypothesis",

@@ -13,8 +13,7 @@ from refboost.conformance.conventions import SMOOTHINGS, implied_guard, smoothed
 from refboost.conformance.replay import Moment, Variant, replay
 from refboost.conformance.tolerance import RELATIVE, SMOOTHING
 from refboost.conformance.trace import TraceRound
-from refboost.values.distribution import Distribution, FloatDistribution, proportional_to
-from refboost.values.ensemble import by_class
+from refboost.values.distribution import Distribution, FloatDistribution
 from refboost.values.immutable import Floats, Mask
 from refboost.values.numbers import exp
 from refboost.values.rounds import Reason
@@ -42,7 +41,7 @@ def undeclared_rates(plain: Comparison) -> Iterator[Variant]:
     ours, theirs = plain.expected[0], plain.case.trace.rounds
     if not 0 < abs(ours.alpha) < math.inf:
         return
-    share = plain.case.algorithm.log_odds_share
+    share = plain.case.algorithm.alpha_per_log_odds
     multiples = [theirs[0].alpha / ours.alpha * share / scale for scale in USUAL_SCALES]
     if len(theirs) > 1 and theirs[1].weights is not None:
         start, *following = replay(plain.case.first_rounds(2))
@@ -70,7 +69,7 @@ def with_alpha(formulas: dict[str, Callable[[Moment], float]]) -> Iterator[Varia
 
 
 def _as_log_step(formula: Callable[[Moment], float], moment: Moment) -> float:
-    return formula(moment) / moment.case.algorithm.log_odds_share
+    return formula(moment) / moment.case.algorithm.alpha_per_log_odds
 
 
 def reversed_updates(plain: Comparison) -> Iterator[Variant]:
@@ -79,7 +78,8 @@ def reversed_updates(plain: Comparison) -> Iterator[Variant]:
 
 
 def _starting_weights(moment: Moment) -> Distribution:
-    return proportional_to(moment.case.data.weights)
+    weights: Distribution = moment.case.start().weights
+    return weights
 
 
 def unweighted_errors(plain: Comparison) -> Iterator[Variant]:
@@ -124,6 +124,7 @@ def goes_on_past_chance(plain: Comparison) -> Iterator[Variant]:
         yield kept(detail="with the negative vote that the formula gives")
         yield kept(alpha=any_vote, weights=reset, detail="with a stand-in vote and reset weights")
         yield kept(alpha=any_vote, detail="with a stand-in vote")
+        yield kept(alpha=any_vote, reread=_without_errors, detail="with a stand-in vote and error")
 
 
 def unnormalised_errors(plain: Comparison) -> Iterator[Variant]:
@@ -252,12 +253,9 @@ def _keeping_only_alphas(rounds: tuple[TraceRound, ...]) -> tuple[TraceRound, ..
 
 def updates_on_other_rows(plain: Comparison) -> Iterator[Variant]:
     case = plain.case
-    labels, count = case.data.class_indices, len(case.data.classes)
-    scores = np.zeros((max(2, count), len(labels)))
-    ensemble_wrong = []
-    for each, predictions in zip(case.trace.rounds, case.predictions, strict=True):
-        scores = scores + by_class(case.vote(each.alpha, predictions))
-        ensemble_wrong.append(scores.argmax(axis=0) != labels)
+    labels = case.data.class_indices
+    model = case.model(np.array([each.alpha for each in case.trace.rounds]))
+    ensemble_wrong = [said != case.data.labels for said in model.staged_predict(case.data.features)]
     choices: dict[str, Callable[[Moment], Mask]] = {
         "the mistakes of the whole ensemble": lambda it: ensemble_wrong[it.number - 1],
         "the mistakes of the round before": lambda it: (it.previous or it).wrong,

@@ -47,6 +47,7 @@ def diagnose(plain: Comparison, any_scale: bool = False) -> Diagnosis:
             (cause, replay)
             for cause in CAUSES
             if cause.is_of_final_vote == (departure.round is None)
+            and (plain.case.predicts_classes or not cause.needs_classes)
             and (replay := _explanation(cause, plain, any_scale))
         ]
         if not found:
@@ -67,7 +68,7 @@ def _explanation(cause: Cause, plain: Comparison, any_scale: bool) -> Comparison
     may_go_on = plain.departure is not None and plain.departure.quantity != "stop"
     nearly = None
     # A trace that departs at once has not shown its vote scale, on which some variants depend.
-    usual = [scale / plain.case.algorithm.log_odds_share for scale in USUAL_SCALES]
+    usual = [scale / plain.case.algorithm.alpha_per_log_odds for scale in USUAL_SCALES]
     readings = [evolve(plain, scale=scale) for scale in usual] if plain.reach == 1 else [plain]
     for fault in chain.from_iterable(map(cause.variants, readings)):
         ignores_final = fault.ignores_final or not cause.is_of_final_vote

@@ -13,7 +13,6 @@ from refboost.edges.files import check_output
 from refboost.edges.summary import summary, summary_lines
 from refboost.edges.terminal import say, say_json
 from refboost.edges.traces import write_trace
-from refboost.learners import LEARNERS
 from refboost.values.settings import Settings
 
 
@@ -28,7 +27,7 @@ def main(arguments: Namespace) -> int:
         arguments.algorithm or ("samme" if len(data.classes) > 2 else "adaboost")
     ]
     settings = Settings(arguments.learning_rate, arguments.exact)
-    stages = algorithm.run_with(data, settings, LEARNERS.get(arguments.learner), arguments.seed)
+    stages = algorithm.run_with(data, settings, arguments.learner, arguments.seed)
     with tqdm(
         stages, total=arguments.rounds, unit="round", disable=None, delay=1, leave=False
     ) as bar:

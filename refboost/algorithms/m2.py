@@ -1,0 +1,90 @@
+"""AdaBoost.M2, which weighs each wrong label of each row (Freund and Schapire 1996, 1997).
+
+A hypothesis h(x, y) says how plausible label y is, from 0 to 1.
+
+    D_1(i, y) = 1 / (m (K - 1)) for each wrong label y of row i
+    for t = 1, 2, ...
+        learn h_t from the mislabels weighted by D_t
+        L(i, y) = (1 - h_t(x_i, y_i) + h_t(x_i, y)) / 2             losses
+        e_t = sum of D_t L, the pseudo-loss;  stop if e_t >= 1/2
+        beta_t = e_t / (1 - e_t)
+        multiply D_t(i, y) by beta_t ** (1 - L(i, y)), and normalise
+    H(x) = the label y with the greatest sum of ln(1 / beta_t) h_t(x, y)
+
+The training error is at most K - 1 times the product of 2 sqrt(e_t (1 - e_t)). A hypothesis that
+merely rules some labels out has a pseudo-loss below 1/2, so stumps serve for many classes.
+
+>>> from refboost import Dataset, m2
+>>> data = Dataset.from_arrays([[1], [2], [3]], ["a", "b", "c"])
+>>> round(m2.fit(data, rounds=1).rounds[0].error, 6)
+0.166667
+"""
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.algorithms.loop import Algorithm
+from refboost.algorithms.losses import discount_by_loss
+from refboost.learners.graded import Pulls
+from refboost.learners.tasks import RULING_LABELS_OUT
+from refboost.values.classifier import Classifier
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import FloatDistribution
+from refboost.values.errors import InputError
+from refboost.values.immutable import BY_CONTENTS, Floats, Mask, Value, read_only
+from refboost.values.rounds import Measures, Round, Stop
+from refboost.values.settings import DEFAULTS, Settings
+
+
+@frozen
+class State(Value):
+    """Both arrays are rows by classes. A row's true label has no weight."""
+
+    weights: FloatDistribution
+    is_true: Mask = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    learning_rate: float
+    last: Measures | None = None
+
+
+def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+    if len(data.classes) < 2:
+        raise InputError("adaboost.m2 weighs wrong labels, so labels needs two classes or more")
+    is_true = data.class_indices[:, None] == np.arange(len(data.classes))
+    logs = np.where(is_true, -np.inf, settings.float_weights(data).logs[:, None])
+    return State(FloatDistribution.from_logs(logs).normalised(), is_true, settings.learning_rate)
+
+
+def problem(state: State) -> Pulls:
+    """Each mislabel's weight pulls that label down, and the row's true label up."""
+    weights = state.weights.values
+    return Pulls(up=state.is_true * weights.sum(axis=1, keepdims=True), down=weights)
+
+
+def losses(plausibilities: Floats, is_true: Mask) -> Floats:
+    of_true_label = (plausibilities * is_true).sum(axis=1, keepdims=True)
+    return np.asarray((1 - of_true_label + plausibilities) / 2)
+
+
+def step(state: State, predictions: Floats) -> State | Stop:
+    """One round, given the plausibility of each label on each training row."""
+    after = discount_by_loss(state.weights, losses(predictions, state.is_true), state.learning_rate)
+    if isinstance(after, Stop):
+        return after
+    weights, last = after
+    return State(weights, state.is_true, state.learning_rate, last)
+
+
+def vote(alpha: float, predictions: Floats, class_count: int) -> Floats:
+    """alpha h(x, y), as classes by rows."""
+    return alpha * predictions.reshape(-1, class_count).T
+
+
+def model(
+    name: str, settings: Settings, data: Dataset, rounds: tuple[Round, ...], stop: Stop
+) -> Classifier:
+    return Classifier(name, settings, data.schema, rounds, stop, vote, len(data.classes) - 1)
+
+
+ALGORITHM = Algorithm("adaboost.m2", start, problem, step, model, RULING_LABELS_OUT)
+run = ALGORITHM.run
+fit = ALGORITHM.fit

@@ -1,0 +1,129 @@
+"""AdaBoost.R2, for regression (Drucker 1997).
+
+    D_1(i) = 1/m
+    for t = 1, 2, ...
+        learn h_t from the rows weighted by D_t
+        r(i) = |y_i - h_t(x_i)| over the largest such residual
+        L(i) = r, r ** 2 or 1 - exp(-r)                             LOSSES
+        e_t = sum of D_t L;  stop if e_t >= 1/2
+        beta_t = e_t / (1 - e_t)
+        multiply D_t(i) by beta_t ** (1 - L(i)), and normalise
+    H(x) = the median of the h_t(x), weighted by ln(1 / beta_t)
+
+The product of 2 sqrt(e_t (1 - e_t)) bounds the share of rows whose vote-weighted mean loss is 1/2
+or more. It does not bound the squared error. The paper trains on a resample, where this hands the
+learner the weights; `Resampled(learner)` does as the paper does. With no accepted round, the model
+predicts the targets' weighted median.
+
+>>> from refboost import Dataset, r2
+>>> data = Dataset.from_arrays([[1], [2], [3], [4]], [1.0, 1.0, 5.0, 5.0])
+>>> r2.fit(data, loss="square").predict([[0], [9]]).tolist()
+[1.0, 5.0]
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Stage
+from refboost.algorithms.losses import discount_by_loss
+from refboost.learners.tasks import REGRESSING, AnyLearner
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import FloatDistribution, float_distribution
+from refboost.values.errors import InputError, shown
+from refboost.values.immutable import BY_CONTENTS, Floats, Mask, Value, read_only
+from refboost.values.numbers import ROUNDING
+from refboost.values.regressor import MedianRegressor, distances, weighted_quantiles
+from refboost.values.rounds import Measures, Round, Stop
+from refboost.values.settings import Settings
+
+LOSSES: dict[str, Callable[[Floats], Floats]] = {
+    "linear": lambda r: r,
+    "square": lambda r: r**2,
+    "exponential": lambda r: -np.expm1(-r),
+}
+
+
+def _checked_loss(loss: str) -> str:
+    if not isinstance(loss, str) or loss not in LOSSES:
+        raise InputError(f"loss {shown(loss)} is not one of {', '.join(LOSSES)}")
+    return loss
+
+
+@frozen
+class R2Settings(Settings):
+    loss: str = field(default="linear", converter=_checked_loss)
+
+
+DEFAULTS = R2Settings()
+
+
+@frozen
+class State(Value):
+    weights: FloatDistribution
+    targets: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    loss: str
+    learning_rate: float
+    last: Measures | None = None
+
+
+def start(data: Dataset, settings: R2Settings = DEFAULTS) -> State:
+    return State(settings.float_weights(data), data.targets, settings.loss, settings.learning_rate)
+
+
+def problem(state: State) -> FloatDistribution:
+    """The learner's task is to predict the targets under the current weights."""
+    return state.weights
+
+
+def relative_residuals(targets: Floats, predictions: Floats, support: Mask) -> Floats:
+    """r, from 0 to 1. A row of weight 0 counts as deleted, so it cannot set the largest."""
+    residuals, _ = distances(targets * support, predictions * support)
+    return np.asarray(residuals / (residuals.max() or 1))
+
+
+def step(state: State, predictions: Floats) -> State | Stop:
+    """One round, given the weak hypothesis's predictions on the training rows."""
+    residuals = relative_residuals(state.targets, predictions, state.weights.support)
+    after = discount_by_loss(state.weights, LOSSES[state.loss](residuals), state.learning_rate)
+    if isinstance(after, Stop):
+        return after
+    weights, last = after
+    return State(weights, state.targets, state.loss, state.learning_rate, last)
+
+
+def model(
+    name: str, settings: Settings, data: Dataset, rounds: tuple[Round, ...], stop: Stop
+) -> MedianRegressor:
+    weights = float_distribution(data.weights).values
+    median = weighted_quantiles(data.targets[None], weights, [0.5 - ROUNDING]).item()
+    return MedianRegressor(name, settings, data.schema, rounds, stop, median)
+
+
+ALGORITHM = Algorithm("adaboost.r2", start, problem, step, model, REGRESSING, settings=R2Settings)
+
+
+def run(
+    data: Dataset,
+    *,
+    learner: AnyLearner | None = None,
+    learning_rate: float = 1.0,
+    loss: str = "linear",
+    seed: int = 0,
+) -> Iterator[Stage[State]]:
+    """Yield the rounds one at a time. The default learner is a regression tree of depth 3."""
+    return ALGORITHM.run_with(data, R2Settings(learning_rate, loss=loss), learner, seed)
+
+
+def fit(
+    data: Dataset,
+    rounds: int = DEFAULT_ROUNDS,
+    *,
+    learner: AnyLearner | None = None,
+    learning_rate: float = 1.0,
+    loss: str = "linear",
+    seed: int = 0,
+) -> MedianRegressor:
+    """The model after at most `rounds` rounds of `run`."""
+    return ALGORITHM.fit_with(data, rounds, R2Settings(learning_rate, loss=loss), learner, seed)

@@ -1,0 +1,91 @@
+"""Real AdaBoost, with confidence-rated hypotheses (Schapire and Singer 1999).
+
+A hypothesis gives any real number: its sign is the class, and its size the confidence.
+
+    D_1(i) = 1/m
+    for t = 1, 2, ...
+        learn h_t from the rows weighted by D_t
+        multiply D_t(i) by exp(-y_i h_t(x_i)), and divide by the sum Z_t
+    H(x) = sign of the sum of h_t(x)
+
+The training error is at most the product of the Z_t, whatever the hypotheses. The confidence takes
+the place of a vote, so alpha is just the learning rate. A round's `error` is the weight on which
+the sign is wrong, with an output of 0 counting half; nothing depends on it. The run stops at a
+hypothesis that says 0 everywhere.
+
+>>> from refboost import Dataset, real
+>>> data = Dataset.from_arrays([[1], [2], [3], [4]], ["no", "no", "yes", "yes"])
+>>> real.fit(data, rounds=1).scores([[0], [5]]).round(4).tolist()  # ln((1/2 + 1/4) / (1/4)) / 2
+[-0.5493, 0.5493]
+"""
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.algorithms.adaboost import normalise, require_two_classes
+from refboost.algorithms.loop import Algorithm
+from refboost.learners.graded import Pulls
+from refboost.learners.tasks import SIGNED_CONFIDENCE
+from refboost.values.classifier import Classifier
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import FloatDistribution
+from refboost.values.immutable import BY_CONTENTS, Floats, Value, read_only
+from refboost.values.numbers import exp
+from refboost.values.rounds import Measures, Reason, Stop
+from refboost.values.settings import DEFAULTS, Settings
+
+
+@frozen
+class State(Value):
+    """`signs` are the labels as -1 and +1, in the shape of the weights."""
+
+    weights: FloatDistribution
+    signs: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    learning_rate: float
+    last: Measures | None = None
+
+
+def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+    require_two_classes(data, "adaboost.real", instead="adaboost.mh")
+    signs = np.where(data.class_indices == 1, 1.0, -1.0)
+    return State(settings.float_weights(data), signs, settings.learning_rate)
+
+
+def problem(state: State) -> Pulls:
+    """Each weight pulls its output towards its own sign."""
+    weights = state.weights.values
+    return Pulls(up=weights * (state.signs > 0), down=weights * (state.signs < 0))
+
+
+def reweight(weights: FloatDistribution, margins: Floats) -> FloatDistribution:
+    return weights.times_exp(-margins)
+
+
+def step(state: State, predictions: Floats) -> State | Stop:
+    """One round, given the weak hypothesis's outputs on the training rows."""
+    margins = state.signs * predictions * state.weights.support
+    error = state.weights.mean((1 - np.sign(margins)) / 2)
+    if not margins.any():
+        return Stop(Reason.NO_EDGE, error)
+
+    alpha = state.learning_rate
+    weights, z = normalise(reweight(state.weights, alpha * margins))
+    last = Measures(error, alpha, exp(alpha), z, z, reach=float(np.abs(margins).max()))
+    return State(weights, state.signs, state.learning_rate, last)
+
+
+def vote(alpha: float, predictions: Floats, class_count: int = 2) -> Floats:
+    return alpha * predictions
+
+
+ALGORITHM = Algorithm(
+    "adaboost.real",
+    start,
+    problem,
+    step,
+    Classifier.voting(vote),
+    SIGNED_CONFIDENCE,
+    log_odds_share=None,
+)
+run = ALGORITHM.run
+fit = ALGORITHM.fit

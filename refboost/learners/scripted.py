@@ -1,0 +1,32 @@
+"""Hypotheses and learners whose answers are known beforehand, for replaying a run."""
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import field, frozen
+
+from refboost.learners.graded import PullLearner
+from refboost.values.dataset import Dataset
+from refboost.values.features import Features
+from refboost.values.hypothesis import Hypothesis, Seed
+from refboost.values.immutable import BY_CONTENTS, Array, read_only
+
+
+@frozen
+class Recorded(Hypothesis):
+    """A hypothesis that is known only by its outputs on the training rows."""
+
+    on_training_rows: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+
+    def outputs(self, features: Features) -> Array:
+        return self.on_training_rows
+
+
+@frozen
+class Replay(PullLearner):
+    """A learner that hands out the given hypotheses in turn, whatever the problem."""
+
+    hypotheses: tuple[Hypothesis, ...]
+
+    def prepare(self, data: Dataset) -> Callable[[Any, Seed], Hypothesis]:
+        return lambda problem, seed: self.hypotheses[seed[1] - 1]

@@ -1,0 +1,108 @@
+"""The kinds of problem that algorithms set, each with the learners that can solve it."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from attrs import frozen
+
+from refboost.learners.function import LearnerFunction, as_learner
+from refboost.learners.graded import (
+    GradedClassifier,
+    GradedStumpLearner,
+    GradingFor,
+    PullLearner,
+    confidence,
+    on_or_off,
+)
+from refboost.learners.stump import StumpLearner
+from refboost.values.dataset import Dataset
+from refboost.values.errors import InputError, row_name, shown
+from refboost.values.hypothesis import Learner
+from refboost.values.immutable import Array
+
+AnyLearner: TypeAlias = Learner[Any] | LearnerFunction | str
+
+CLASSIFIERS: dict[str, Learner[Any]] = {"stump": StumpLearner()}
+REGRESSORS: dict[str, Learner[Any]] = {"stump": StumpLearner()}
+
+
+class Outputs(Enum):
+    """What a weak hypothesis gives for a row."""
+
+    CLASS = "a position in the classes"
+    NUMBER = "a number"
+    PER_CLASS = "a number for each class"
+
+
+@frozen(eq=False)
+class Task:
+    """`learners` are the built-in ones by name, the default first. `adopt` fits any other in."""
+
+    outputs: Outputs
+    learners: Mapping[str, Learner[Any]]
+    adopt: Callable[[Any], Learner[Any]]
+    has_classes: bool = True
+    """Whether the labels are classes. Otherwise they are numbers."""
+    output_range: tuple[float, float] = -np.finfo(float).max, np.finfo(float).max
+
+    def learner(self, choice: AnyLearner | None) -> Learner[Any]:
+        if choice is None:
+            return next(iter(self.learners.values()))
+        if not isinstance(choice, str):
+            return self.adopt(choice)
+        if choice not in self.learners:
+            raise InputError(f"learner {choice!r} is not one of {', '.join(self.learners)}")
+        return self.learners[choice]
+
+    def checked(self, outputs: Array, data: Dataset, name: str) -> Array:
+        """`outputs` on the rows of `data`, provided that they are of this task's kind."""
+        per_class = (len(data.classes),) if self.outputs is Outputs.PER_CLASS else ()
+        kinds = "iu" if self.outputs is Outputs.CLASS else "f"
+        if outputs.shape != (len(data), *per_class) or outputs.dtype.kind not in kinds:
+            raise InputError(
+                f"{name} must be {self.outputs.value} on each of {len(data)} rows, "
+                f"but are {outputs.dtype} of shape {outputs.shape}"
+            )
+        low, high = self.output_range
+        if self.outputs is not Outputs.CLASS and not low <= outputs.min() <= outputs.max() <= high:
+            place = np.argwhere(~((low <= outputs) & (outputs <= high)))[0]
+            wanted = f"from {low:g} to {high:g}" if low == 0 else "finite"
+            value = shown(outputs[tuple(place)])
+            raise InputError(f"{name}, {row_name(place[0])}: {value} is not {wanted}")
+        return outputs
+
+
+def _graded(grading: GradingFor, learner: Any) -> Learner[Any]:
+    if isinstance(learner, PullLearner):
+        return learner
+    if isinstance(learner, StumpLearner):
+        return GradedStumpLearner(grading)
+    return GradedClassifier(as_learner(learner), grading)
+
+
+def _grading_task(outputs: Outputs, grading: GradingFor, **fields: Any) -> Task:
+    adopt = partial(_graded, grading)
+    return Task(outputs, {name: adopt(each) for name, each in CLASSIFIERS.items()}, adopt, **fields)
+
+
+def _for_ranking(learner: Any) -> Learner[Any]:
+    if not isinstance(learner, PullLearner | StumpLearner):
+        raise InputError(f"a ranking learner is a stump or a PullLearner, not {shown(learner)}")
+    return _graded(on_or_off, learner)
+
+
+CLASSIFYING = Task(Outputs.CLASS, CLASSIFIERS, as_learner)
+REGRESSING = Task(Outputs.NUMBER, REGRESSORS, partial(as_learner, numeric=True), has_classes=False)
+RULING_LABELS_OUT = _grading_task(Outputs.PER_CLASS, on_or_off, output_range=(0, 1))
+SIGNED_CONFIDENCE = _grading_task(Outputs.NUMBER, confidence, output_range=(-1e300, 1e300))
+CONFIDENCE_PER_LABEL = _grading_task(Outputs.PER_CLASS, confidence, output_range=(-1e300, 1e300))
+RANKING = Task(
+    Outputs.NUMBER,
+    {"stump": GradedStumpLearner(on_or_off)},
+    _for_ranking,
+    has_classes=False,
+    output_range=(0, 1),
+)
