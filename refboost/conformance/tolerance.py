@@ -53,7 +53,7 @@ class Tolerance:
             input_noise = 2 * case.half_digit / float(weights.min())
         if case.half_digit and not case.predicts_classes:  # The predictions are rounded too.
             spread = 1.0 if case.algorithm.task.has_classes else np.ptp(case.predictions[0]) or 1
-            input_noise += 8 * len(case.predictions) * case.half_digit / float(spread)
+            input_noise += 8 * len(case.predictions) ** 0.5 * case.half_digit / float(spread)
         return cls(len(case.data), input_noise)
 
     @property

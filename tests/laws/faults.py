@@ -1,7 +1,5 @@
 """Wrong implementations. Each function returns a run of one."""
 
-from functools import partial
-
 import numpy as np
 from attrs import evolve, frozen
 
@@ -102,7 +100,7 @@ def overstates_the_error():
 
 
 def _voting(base, vote, data, rounds):
-    return Run.of(evolve(base.ALGORITHM, model=partial(Classifier, vote=vote)), data, rounds)
+    return Run.of(evolve(base.ALGORITHM, model=Classifier.voting(vote)), data, rounds)
 
 
 def votes_backwards():
@@ -129,7 +127,7 @@ def margins_of_the_sign():
         def margins(self, features, labels):
             return np.sign(super().margins(features, labels))
 
-    algorithm = evolve(adaboost.ALGORITHM, model=partial(Model, vote=adaboost.vote))
+    algorithm = evolve(adaboost.ALGORITHM, model=Model.voting(adaboost.vote))
     return Run.of(algorithm, INTERVAL, 30)
 
 

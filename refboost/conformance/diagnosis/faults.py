@@ -279,7 +279,8 @@ def rounded_exports(plain: Comparison) -> Iterator[Variant]:
     """The digits are counted on the alphas, which unlike errors are never round by chance."""
     alphas = np.array([each.alpha for each in plain.case.trace.rounds])
     enough = [count for count in range(8) if np.array_equal(alphas.round(count), alphas)]
-    if enough and enough[0] in _ROUNDED_DECIMALS:
+    from_errors = plain.case.algorithm.log_odds_share is not None
+    if from_errors and enough and enough[0] in _ROUNDED_DECIMALS:
         yield Variant(declares={"decimals": enough[0]}, detail=str(enough[0]))
 
 
