@@ -17,16 +17,24 @@ from refboost.values.settings import Settings
 if TYPE_CHECKING:
     from refboost import laws
     from refboost.conformance.checking import check
+    from refboost.conformance.probing.prober import assert_conforms, probe
+    from refboost.conformance.probing.result import Finding, ProbeResult
     from refboost.conformance.recording import trace_of
     from refboost.conformance.result import CheckResult
     from refboost.conformance.trace import Trace
+    from refboost.edges.programs import Program
     from refboost.edges.traces import read_trace, write_trace
 
 # The upper layers load on first use, so that importing the specification stays light.
 _HOMES = {
     "CheckResult": "conformance.result",
+    "Finding": "conformance.probing.result",
+    "ProbeResult": "conformance.probing.result",
+    "Program": "edges.programs",
     "Trace": "conformance.trace",
+    "assert_conforms": "conformance.probing.prober",
     "check": "conformance.checking",
+    "probe": "conformance.probing.prober",
     "read_trace": "edges.traces",
     "trace_of": "conformance.recording",
     "write_trace": "edges.traces",
@@ -51,9 +59,12 @@ __all__ = [
     "Dataset",
     "Distribution",
     "Ensemble",
+    "Finding",
     "Hypothesis",
     "InputError",
     "Learner",
+    "ProbeResult",
+    "Program",
     "Reason",
     "Round",
     "Settings",
@@ -63,9 +74,11 @@ __all__ = [
     "StumpLearner",
     "Trace",
     "adaboost",
+    "assert_conforms",
     "check",
     "laws",
     "m1",
+    "probe",
     "read_trace",
     "samme",
     "trace_of",

@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0 done or conforms, 1 departs, 2 input that cannot be used.",
     )
     commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
-    for add in _example, _fit, _check, _laws:
+    for add in _example, _fit, _check, _probe, _laws, _exporters:
         add(commands)
     return parser
 
@@ -112,5 +112,31 @@ def _check(commands: Any) -> None:
     command.add_argument("trace", metavar="TRACE", help="a JSON file in the trace format")
 
 
+def _probe(commands: Any) -> None:
+    command = _command(
+        commands, "probe", "search for a problem that a program gets wrong", "-- Rscript boost.R"
+    )
+    command.add_argument("command", nargs="+", metavar="COMMAND", help="the program, after --")
+    add = command.add_argument_group("the problems").add_argument
+    add("--algorithm", metavar="A", help="adaboost (the default), adaboost.m1 or samme")
+    add("--seed", type=int, metavar="S", help="default: 0")
+    add("--cases", type=int, metavar="N", help="how many to set (default: 400)")
+    add("--initial-weights", action="store_true", help="the program supports this field")
+    add("--learning-rate", action="store_true", help="the program supports this field")
+    add = command.add_argument_group("time, in seconds").add_argument
+    add("--budget", type=float, metavar="T", help="for the search (default: 10)")
+    add("--timeout", type=float, metavar="T", help="for each answer (default: 5)")
+    add("--startup", type=float, metavar="T", help="more for the program to start (default: 10)")
+    add = command.add_argument_group("findings").add_argument
+    add("--save", metavar="OUT", help="write the result as JSON")
+    add("--replay", metavar="FILE", help="try only the problems of a saved result")
+
+
 def _laws(commands: Any) -> None:
     _command(commands, "laws", "list the theorems, each with its function and its proof", "--json")
+
+
+def _exporters(commands: Any) -> None:
+    summary = "copy out the exporters for other libraries, and example programs for probe"
+    command = _command(commands, "exporters", summary, "tools")
+    command.add_argument("folder", metavar="FOLDER", help="made if it does not exist")

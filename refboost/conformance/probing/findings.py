@@ -1,0 +1,82 @@
+"""From many failing trials to one finding for each fault."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from refboost.conformance.checking import check
+from refboost.conformance.probing.result import Finding
+from refboost.conformance.probing.trials import Trial
+from refboost.conformance.result import CheckResult
+
+_PLAIN_MISSES_NEEDED = 2  # A learner that draws its splits at random may be unlucky once.
+_TRACES_DIAGNOSED = 5
+_ROUNDS_THAT_TELL = 10
+_MOST_CRASHES = 3
+_DECLARING = " If that was meant, declare it in the trace"
+
+
+def faults(trials: Iterable[Trial]) -> list[list[Trial]]:
+    """The failing trials by symptom, less the symptoms that another may have brought about."""
+    groups = defaultdict(list)
+    for trial in trials:
+        if trial.kind is not None:
+            groups[trial.symptom].append(trial)
+    misses = [each.missed for each in groups.get(("gives-up", ""), []) if each.missed]
+    has_wrong_rounds = ("round", "") in groups
+    # A program whose weights are wrong sees other opportunities than the replay does.
+    if has_wrong_rounds or sum(each.is_plain for each in misses) < _PLAIN_MISSES_NEEDED:
+        groups.pop(("gives-up", ""), None)
+    if has_wrong_rounds or ("final-vote", "") in groups:
+        groups.pop(("perfect-round", "final_predictions"), None)
+    for symptom in [each for each in groups if each[0] == "crash"][_MOST_CRASHES:]:
+        del groups[symptom]
+    return list(groups.values())
+
+
+def finding(smallest: Trial, evidence: Sequence[Trial], any_scale: bool) -> Finding:
+    """Show the fault on `smallest`, but name it from `evidence`: a tiny trace fits many faults."""
+    assert smallest.kind is not None
+    found = Finding(
+        kind=smallest.kind, problem=smallest.problem, cause=smallest.words, trace=smallest.trace
+    )
+    if smallest.trace is None or smallest.kind == "extra-rounds":
+        return found
+    if smallest.kind == "gives-up":
+        return evolve(found, round=len(smallest.trace.rounds) + 1, quantity="stop")
+    shown = check(smallest.trace, any_vote_scale=any_scale)
+    named = _diagnosis(evidence, any_scale)
+    return evolve(
+        found,
+        round=shown.round,
+        quantity=shown.quantity,
+        expected=shown.expected,
+        actual=shown.actual,
+        rows=shown.rows,
+        law=named.law,
+        # Here the problem sets the rate, so the advice to declare another does not apply.
+        cause=str(named.cause).partition(_DECLARING)[0],
+        cause_id=named.cause_id,
+    )
+
+
+def _diagnosis(evidence: Sequence[Trial], any_scale: bool) -> CheckResult:
+    """The first cause that two of the most telling traces name; or else the very best one's."""
+    results: list[CheckResult] = []
+    for trial in sorted(evidence, key=_how_telling, reverse=True)[:_TRACES_DIAGNOSED]:
+        result = check(trial.trace, any_vote_scale=any_scale)
+        for earlier in results:
+            if earlier.cause_id is not None and earlier.cause_id == result.cause_id:
+                return earlier
+        results.append(result)
+    return results[0]
+
+
+def _how_telling(trial: Trial) -> tuple[int, bool, int]:
+    """Rounds from the departure on, then rows. A very long trace is slow and tells no more."""
+    assert trial.comparison is not None
+    assert trial.comparison.departure is not None
+    rounds = len(trial.comparison.case.trace.rounds)
+    shown = min(rounds - (trial.comparison.departure.round or 0), _ROUNDS_THAT_TELL)
+    return shown, rounds <= 3 * _ROUNDS_THAT_TELL, len(trial.problem.labels)

@@ -1,0 +1,173 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+from functools import partial
+
+import pytest
+
+from refboost import InputError, Trace, assert_conforms, check, probe
+from tests.benchmarks.probe import options
+from tests.zoo.dialects import DIALECTS
+from tests.zoo.faults import FAULTS, planted
+from tests.zoo.textbook import log_odds
+from tests.zoo.tutorials import CORRECT, FAULTY
+
+PLAIN = DIALECTS["plain"]
+quick = partial(probe, cases=1, budget=600)
+TINY = {"algorithm": "adaboost", "features": [[0], [1], [2]], "labels": [1, -1, 1], "rounds": 3}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "half step",
+        "missing ln(K - 1)",
+        "NaN at error 0",
+        "majority vote",
+        "starting weights ignored",
+    ],
+)
+def test_one_fault_gives_one_small_finding_with_its_cause(name):
+    fault = FAULTS[name]
+    result = quick(fault.program, **options(fault))
+    (found,) = result.findings
+    assert (result.verdict, found.cause_id) == ("departs", fault.cause)
+    assert len(found.problem.labels) <= 12
+    assert not check(found.problem.without("format") | fault.program(found.problem))
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_faults_of_tutorials(name):
+    program, cause = FAULTY[name]
+    (found,) = quick(program).findings
+    assert cause in (found.cause_id, found.kind)
+    assert len(found.problem.labels) <= 12
+
+
+def test_two_faults_give_two_findings():
+    both = planted(None, alpha=lambda it: log_odds(it) / 2, perfect_vote=lambda it: float("nan"))
+    causes = {each.cause_id for each in quick(both.program).findings}
+    assert causes == {"half-step", "nan-at-zero-error"}
+
+
+@pytest.mark.parametrize(
+    ("program", "algorithm"),
+    [
+        (DIALECTS["resampling"], "samme"),
+        (DIALECTS["votes that sum to 1"], "adaboost.m1"),
+        (CORRECT["midpoints"], "adaboost"),
+        (CORRECT["grid of thresholds"], "adaboost"),
+    ],
+)
+def test_correct_programs_pass_and_hear_what_was_left_out(program, algorithm):
+    result = assert_conforms(program, algorithm, cases=1)
+    assert "unequal starting weights" in result.not_exercised
+    assert "the weight update" not in result.not_exercised
+
+
+def test_scikit_learn_may_refuse_a_problem_with_no_edge():
+    pytest.importorskip("sklearn")
+    result = probe(
+        CORRECT["scikit-learn"],
+        replay=TINY | {"features": [[0], [0], [1], [1]], "labels": [1, -1] * 2},
+    )
+    assert result
+    assert "no edge" in str(result)
+
+
+def test_a_short_run_is_held_to_the_scale_of_the_long_ones():
+    def wrong_alone(problem):
+        rounds = DIALECTS["predictions and alphas alone"](problem)["rounds"]
+        return [rounds[0] | {"alpha": 0.3}] if problem.rounds == 1 and rounds else rounds
+
+    assert not probe(wrong_alone, replay=TINY | {"rounds": 1})
+    assert probe(DIALECTS["votes in bits"], replay=TINY | {"rounds": 1})
+
+
+def test_the_answer_cannot_change_the_question():
+    def shrunken(problem):
+        problem["learning_rate"] = 0.5
+        return problem | PLAIN(problem)
+
+    def relabelled(problem):
+        problem.labels[:] = [-label for label in problem.labels]
+        return Trace.from_dict(problem.without("format") | PLAIN(problem))
+
+    assert probe(shrunken, replay=TINY).findings[0].cause_id == "half-step"
+    assert not probe(relabelled, replay=TINY)
+
+
+def test_a_seed_fixes_the_problems_and_optional_fields_are_asked_for():
+    def problems(seed, **fields):
+        seen = []
+        probe(lambda it: seen.append(it) or PLAIN(it), seed=seed, cases=70, budget=600, **fields)
+        return seen
+
+    first = problems(1)
+    assert len(first) == 70
+    assert first == problems(1) != problems(2)
+    assert {key for each in first for key in each} == {"format", *TINY}
+
+
+def test_hypothesis_leaves_no_folder(tmp_path):
+    code = "import refboost; refboost.probe(lambda problem: [], cases=60)"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_saved_finding_fails_until_the_fault_is_fixed():
+    faulty = FAULTS["double step"].program
+    saved = json.loads(json.dumps(quick(faulty).to_dict(), allow_nan=False))
+    with pytest.raises(AssertionError, match="double step"):
+        assert_conforms(faulty, replay=saved)
+    assert probe(PLAIN, replay=saved).cases == 1
+    assert probe(PLAIN, replay=saved["findings"][0])
+
+
+def forever(problem):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("function", "kind", "words"),
+    [
+        (forever, "hang", "0.05 s"),
+        (lambda problem: sys.exit(3), "crash", "SystemExit"),
+        (lambda problem: problem.weights, "crash", "no field 'weights'"),
+        (lambda problem: None, "malformed", "list of rounds"),
+        (lambda problem: [{"predictions": [1], "alpha": 1}], "malformed", "has 1 values"),
+    ],
+)
+def test_mishaps_are_findings(function, kind, words):
+    handler = signal.getsignal(signal.SIGALRM)
+    (found,) = quick(function, timeout=0.05 if kind == "hang" else 60).findings
+    assert found.kind == kind
+    assert words in found.cause
+    assert signal.getsignal(signal.SIGALRM) == handler
+
+
+def test_another_thread_hears_that_it_has_no_time_limit():
+    results = []
+    thread = threading.Thread(target=lambda: results.append(probe(PLAIN, replay=TINY)))
+    thread.start()
+    thread.join()
+    assert "no time limit" in results[0].notes[0]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"algorithm": "boost"},
+        {"seed": -1},
+        {"timeout": float("nan")},
+        {"replay": {"findings": []}},
+        {"replay": TINY | {"labels": [0, 1, 0]}},
+        {"replay": TINY | {"learning_rate": -1}},
+    ],
+)
+def test_bad_options_are_refused(given):
+    with pytest.raises(InputError):
+        probe(PLAIN, **given)
