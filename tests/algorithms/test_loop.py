@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from refboost import Dataset, InputError, Reason, Stop, StumpLearner, adaboost, m1, samme
+from refboost import Dataset, InputError, Reason, Settings, Stop, StumpLearner, adaboost, m1, samme
 from refboost.algorithms import algorithm_named
 from refboost.edges.example import ten_points
 
@@ -75,7 +75,9 @@ def test_run_is_lazy_and_seeds_each_round():
     assert two.before is one.after
     adaboost.fit(ten_points(), 1, learner=Spy())
     adaboost.fit(ten_points(), 1, learner=Spy(), seed=3)
-    assert seeds == [(7, 1), (7, 2), (0, 1), (3, 1)]
+    next(adaboost.run(ten_points(), learner=Spy()))
+    next(adaboost.ALGORITHM.run_with(ten_points(), Settings(), Spy()))
+    assert seeds == [(7, 1), (7, 2), (0, 1), (3, 1), (0, 1), (0, 1)]
 
 
 @every_algorithm
@@ -137,3 +139,25 @@ def test_an_error_below_the_smallest_float_is_not_perfect():
     model = adaboost.fit(data)
     assert (repr(model.rounds[0].error), model.stop.reason) == ("1e-600", Reason.NO_EDGE)
     assert model.rounds[0].alpha == pytest.approx(300 * math.log(10), 1e-14)
+
+
+@pytest.mark.parametrize(
+    ("said", "error", "alpha", "odds"), [([0, 1], 0, math.inf, math.inf), ([1, 0], 1, -math.inf, 0)]
+)
+def test_a_hypothesis_that_is_always_right_or_always_wrong_decides(said, error, alpha, odds):
+    data = Dataset.from_arrays([[0], [1]], [0, 1])
+    model = adaboost.fit(data, learner=lambda *_: lambda x: said)
+    (only,) = model.rounds
+    assert (model.stop.reason, model.stop.error) == (Reason.PERFECT, error)
+    assert (only.alpha, only.odds, only.normaliser) == (alpha, odds, 0)
+    assert model.predict([[0], [1]]).tolist() == [0, 1]
+    assert model.margins([[0], [1]], [0, 1]).tolist() == [1, 1]
+
+
+def test_run_takes_the_bit_budget():
+    assert len(list(islice(adaboost.run(ten_points(), exact=True, bit_budget=6), 5))) == 2
+
+
+def test_exact_mode_takes_rates_up_to_ten():
+    (only,) = adaboost.fit(ten_points(), 1, exact=True, learning_rate=10).rounds
+    assert only.odds == Fraction(7, 3) ** 10

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from refboost import Dataset, Settings, StumpLearner
+from refboost import Dataset, Settings, Stump, StumpLearner
 from refboost.conformance.strategies import (
     EXTREME_WEIGHTS,
     UNIT_WEIGHTS,
@@ -123,3 +123,65 @@ def test_a_threshold_parts_its_neighbours(values):
 def test_a_stump_reads_as_its_rule(cells, text, threshold):
     stump = learn(Dataset.from_arrays([[cell] for cell in cells], list("nyy")))
     assert (str(stump), repr(stump), stump.threshold) == (text, f"Stump({text})", threshold)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize(
+    "sample",
+    [
+        # Nearly every row has a category of its own.
+        column(list("abcd"), (0, 0, 1, 0), (1, 1, 1, 1)),
+        # The heaviest class is the second, and a light mistake hides behind a heavy one.
+        column([1.0, 1.0, 2.0, 3.0], (1, 0, 1, 0), (5, 1e-10, 1e-30, 1e-40)),
+    ],
+)
+def test_rare_shapes(sample, exact):
+    assert found(sample, exact) == best_stump(sample)
+
+
+@pytest.mark.parametrize(("lead", "majority"), [(1e-13, 0), (1e-9, 1)])
+def test_classes_tie_for_the_majority_only_within_rounding(lead, majority):
+    stump = learn(Dataset.from_arrays([[0], [1]], [0, 1], [1, 1 + lead]))
+    assert stump.leaves.tolist() == [0, 1, majority]
+
+
+def test_leaves_may_be_rows_of_scores():
+    data = Dataset.from_arrays([[0], [1], [None]], [0, 1, 1])
+    scores = np.array([[0.5, -0.5], [1.5, -1.5], [0.0, 2.0]])
+    stump = Stump(data.schema, learn(data).split, scores)
+    assert stump.predict([[1], [None], [0]]).tolist() == scores[[1, 2, 0]].tolist()
+    assert Stump(data.schema, None, scores).predict([[1], [0]]).tolist() == [[0.5, -0.5]] * 2
+
+
+def mixed_features():
+    """Three columns of distinct values and three of two values, in 70 rows."""
+    table = np.arange(70)[:, None] % [70, 70, 70, 2, 2, 2]
+    return Dataset.from_arrays(table, table[:, 3]).features
+
+
+@pytest.mark.parametrize(
+    ("cells", "columns"),
+    [(1, [[0], [1], [2], [3], [4], [5]]), (140, [[0, 1], [2], [3, 4], [5]])],
+)
+def test_each_column_is_searched_once_in_blocks_of_limited_size(cells, columns):
+    features = mixed_features()
+    with patch.object(presort, "_BLOCK_CELLS", cells):
+        blocks = presort.Presorted.of(features).blocks
+    assert [block.columns.tolist() for block in blocks] == columns
+    for block in blocks:
+        values = features.values[:, block.columns[0]]
+        cuts = block.cut_values(values)
+        assert cuts[~np.isnan(cuts)].tolist() == sorted(set(values))
+
+
+@pytest.mark.parametrize(("limit", "index_type"), [(420, np.intp), (419, np.int32)])
+def test_a_large_table_takes_narrow_indices(limit, index_type):
+    with patch.object(presort, "_MOST_WIDE_INDICES", limit):
+        by_row, by_value = presort.Presorted.of(mixed_features()).blocks
+    assert by_row.order.dtype == by_value.slots.dtype == index_type
+
+
+def test_the_best_cut_for_two_sums_is_found_among_all_the_cuts():
+    yes = np.array([[[3, 0]], [[0, 3]]])
+    sums = presort.BranchSums(yes, present=np.full((2, 1, 1), 3), missing=0 * yes[..., :1])
+    assert sums.best_merits(lambda each: each.max(axis=0)).tolist() == [6]

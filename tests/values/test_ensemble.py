@@ -5,8 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from attrs import evolve
 
 from refboost import Classifier, Dataset, Reason, Round, Settings, Stop, Stump, adaboost, m1
+from refboost.learners.splits import Split
 
 ROW = [[0]]
 
@@ -75,3 +77,46 @@ def test_an_infinite_vote_decides_alone():
     assert model.probabilities(ROW).tolist() == [[0, 0, 1]]
     assert model.margins(ROW * 2, list("ac")).tolist() == [-1, 1]
     assert [each.tolist() for each in model.staged_predict(ROW)] == [["a"], ["c"]]
+
+
+def test_errors_after_each_round():
+    data = Dataset.from_arrays(ROW * 2, list("ab"), [1, 3])
+    model = voting(adaboost, "ab", (0, 2.0), (1, 8.0))
+    assert list(model.staged_errors(data)) == pytest.approx([0.75, 0.25])
+
+
+def test_the_bound_is_at_most_all_the_weight():
+    model = voting(m1, "ab", (0, 2.0))
+    rising = evolve(model.rounds[0], bound_factor=1.5)
+    model = evolve(model, rounds=(rising, *model.rounds))
+    assert list(model.staged_bounds()) == pytest.approx([1, 0.75])
+
+
+def test_no_vote_gives_no_margin():
+    assert voting(m1, "a").margins(ROW, ["a"]).tolist() == [0]
+
+
+def voting_by_row(algorithm, *ballots):
+    """As `voting`, with a class position for x = 0 and another for x = 1."""
+    model = voting(algorithm, "ab", *((0, odds) for *_, odds in ballots))
+    split = Split(model.schema.columns[0], 0.5)
+    stumps = (Stump(model.schema, split, np.array([yes, no, 0])) for yes, no, _ in ballots)
+    pairs = zip(model.rounds, stumps, strict=True)
+    return evolve(model, rounds=tuple(evolve(each, hypothesis=stump) for each, stump in pairs))
+
+
+def test_an_unknown_label_is_scored_within_its_own_row():
+    model = voting_by_row(adaboost, (1, 1, 8.0), (1, 0, 2.0))
+    assert model.margins([[0], [1]], list("zz")) == pytest.approx([-1, -0.5])
+
+
+def test_each_close_row_is_settled_by_itself():
+    slight = 1 + Fraction(1, 10**40)
+    ballots = (0, 0, Fraction(3)), (1, 1, 3 * slight**2), (1, 0, slight)
+    assert voting_by_row(m1, *ballots).predict([[0], [1]]).tolist() == ["b", "b"]
+
+
+def test_a_lead_too_small_for_exp_still_shows_in_its_row():
+    slight = 1 + Fraction(1, 10**40)
+    ballots = (0, 1, Fraction(101, 100)), (1, 1, Fraction(101, 100) * slight)
+    assert voting_by_row(m1, *ballots).probabilities([[0], [1]]).argmax(axis=1).tolist() == [1, 1]

@@ -111,3 +111,44 @@ def test_a_grid_knows_what_it_can_rank():
     assert [rounded.can_rank(each) for each in (0, 1, 2**51 - 1, 2**51)] == [1, 0, 0, 1]
     assert (rough.can_rank(0), rough.can_rank(2**60)) == (True, False)
     assert (whole.slack(2**60), whole.can_rank(1)) == (0, True)
+
+
+def test_a_distribution_reads_as_an_array():
+    exact = proportional_to(np.array([1, 2]), exact=True)
+    assert np.asarray(exact).tolist() == [Fraction(1, 3), Fraction(2, 3)]
+    assert exact.__array__(float).tolist() == [1 / 3, 2 / 3]
+    assert not np.asarray(exact).flags.writeable
+
+
+def test_a_distribution_prints_briefly():
+    assert repr(proportional_to(np.array([1, 2]), exact=True)) == "ExactDistribution([1/3 2/3])"
+    assert repr(proportional_to(np.array([1, 2]))) == "FloatDistribution([0.3333 0.6667])"
+    assert ["..." in repr(proportional_to(np.ones(rows))) for rows in (10, 11)] == [False, True]
+
+
+def test_float_weights_keep_their_scale():
+    weights = FloatDistribution.from_logs(np.log([3.0, 3.0, 1e-290]))
+    assert weights.total == pytest.approx(6)
+    assert weights.mass(np.array([False, False, True])) == pytest.approx(1e-290, rel=1e-12, abs=0)
+
+
+def test_a_share_of_equal_weights_is_correctly_rounded():
+    weights = proportional_to(np.ones(100))
+    shares = [weights.mass(np.arange(100) < count) for count in range(101)]
+    assert shares == [count / 100 for count in range(101)]
+
+
+@pytest.mark.parametrize("scale", [Fraction(10**400), Fraction(1, 10**400), 3.0, 7e300])
+def test_the_scale_of_the_weights_costs_no_digit(scale):
+    scaled = proportional_to(np.array([scale * each for each in (1, 2, 8)]))
+    assert scaled.logs.tolist() == pytest.approx(np.log([1 / 8, 1 / 4, 1]), rel=4e-16, abs=0)
+
+
+def test_grids_are_within_a_unit_of_the_weights():
+    units = proportional_to(np.array([1, 2]), exact=True).grid().units
+    assert units.tolist() == [2**61 // 3 + 1, 2**62 // 3 + 1]
+
+
+def test_a_fine_grid_spends_its_units_on_weights_up_to_twice_the_error():
+    units = proportional_to(np.array([1, 1e-50, 0])).fine_grid(1e-50).units
+    assert (units / 2**61).tolist() == pytest.approx([1, 0.5, 0])
