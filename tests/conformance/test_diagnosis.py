@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from attrs import evolve
@@ -123,3 +125,8 @@ def test_a_weaker_stump_and_an_early_stop_are_notes():
 
 def test_cause_ids_are_distinct():
     assert len({cause.id for cause in CAUSES}) == len(CAUSES)
+
+
+def test_the_manual_lists_every_cause():
+    manual = (Path(__file__).parents[2] / "docs" / "validating.md").read_text()
+    assert [cause.id for cause in CAUSES if f"`{cause.id}`" not in manual] == []

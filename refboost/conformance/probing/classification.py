@@ -56,7 +56,7 @@ def opportunity(problem: Problem, trace: Trace) -> Opportunity:
         state = algorithm.step(state, cell.positions(each.predictions, data.classes))
         if isinstance(state, Stop) or state.weights.exhausted:
             return Opportunity()
-    stump = algorithm.default_learner.prepare(data)(algorithm.problem(state), (0, 1))
+    stump = algorithm.task.learner(None).prepare(data)(algorithm.problem(state), (0, 1))
     outputs = stump.outputs(data.features)
     if (outputs == outputs[0]).all():  # Many learners have no constant hypothesis.
         return Opportunity()
