@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 from refboost.algorithms import adaboost, m1, m2, mh, r2, rankboost, real, samme, tradaboost
 from refboost.algorithms.loop import Stage
 from refboost.learners.stump import Stump, StumpLearner
+from refboost.learners.trees.classification import TreeLearner
+from refboost.learners.trees.regression import RegressionTreeLearner
+from refboost.learners.trees.tree import Tree
 from refboost.values.classifier import Classifier
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
@@ -67,6 +70,7 @@ __all__ = [
     "ProbeResult",
     "Program",
     "Reason",
+    "RegressionTreeLearner",
     "Round",
     "Settings",
     "Stage",
@@ -74,6 +78,8 @@ __all__ = [
     "Stump",
     "StumpLearner",
     "Trace",
+    "Tree",
+    "TreeLearner",
     "adaboost",
     "assert_conforms",
     "check",

@@ -8,7 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -110,8 +110,7 @@ class _OfValues(Block):
         high = float(ascending[following]) if following < len(ascending) else math.nan
         if column.categories is not None:
             return cut, Split(column, low)
-        # Past the last value, the split only parts the present rows from the missing ones.
-        return cut, Split(column, math.inf if math.isnan(high) else threshold_between(low, high))
+        return cut, Split(column, threshold_between(low, high))
 
 
 @frozen(eq=False)
@@ -248,22 +247,36 @@ class Presorted:
         return Found(split, sums.at(cut), best, leaders)
 
 
+class Ranking(NamedTuple):
+    """One column's rows in ascending `order`: first those that are `present`, then the missing."""
+
+    order: Indices
+    present: int
+    ends: Indices
+    """The last place in `order` of each distinct value."""
+    ranks: Indices
+    """How many distinct values come before each place."""
+
+    @classmethod
+    def of(cls, values: Floats) -> Self:
+        order = values.argsort()
+        ascending = values.take(order)
+        present = int(ascending.searchsorted(math.nan))
+        ends_a_value = np.append(ascending[1:] != ascending[:-1], True)
+        ends_a_value[present:] = False
+        return cls(order, present, ends_a_value.nonzero()[0], ends_a_value.cumsum() - ends_a_value)
+
+
 def _sorted(values: Floats, column: Column, index_type: type[np.integer]) -> Block:
-    order = values.argsort()
-    ascending = values.take(order)
-    present = int(ascending.searchsorted(math.nan))
-    ends_a_value = np.append(ascending[1:] != ascending[:-1], True)
-    ends_a_value[present:] = False
-    ends = ends_a_value.nonzero()[0]
-    ranks = ends_a_value.cumsum() - ends_a_value
+    order, present, ends, ranks = Ranking.of(values)
     columns = np.array([column.index])
 
     if column.categories is None and 2 * len(ends) > len(values):
-        void = (~ends_a_value).nonzero()[0]
+        void = np.delete(np.arange(len(values)), ends)
         instead = ends.take(ranks[void], mode="clip")
         return _ByRow(columns, *(each.astype(index_type) for each in (order[None], void, instead)))
     distinct = np.full((1, max(1, len(ends)) + 1), math.nan)
-    distinct[0, : len(ends)] = ascending[ends]
+    distinct[0, : len(ends)] = values[order[ends]]
     ranks[present:] = distinct.size - 1
     slots = np.empty((1, len(values)), dtype=index_type)
     slots[0, order] = ranks

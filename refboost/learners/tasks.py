@@ -18,6 +18,8 @@ from refboost.learners.graded import (
     on_or_off,
 )
 from refboost.learners.stump import StumpLearner
+from refboost.learners.trees.classification import TreeLearner
+from refboost.learners.trees.regression import RegressionTreeLearner
 from refboost.values.dataset import Dataset
 from refboost.values.errors import InputError, row_name, shown
 from refboost.values.hypothesis import Learner
@@ -25,8 +27,11 @@ from refboost.values.immutable import Array
 
 AnyLearner: TypeAlias = Learner[Any] | LearnerFunction | str
 
-CLASSIFIERS: dict[str, Learner[Any]] = {"stump": StumpLearner()}
-REGRESSORS: dict[str, Learner[Any]] = {"stump": StumpLearner()}
+CLASSIFIERS: dict[str, Learner[Any]] = {"stump": StumpLearner(), "tree": TreeLearner()}
+REGRESSORS: dict[str, Learner[Any]] = {
+    "tree": RegressionTreeLearner(),
+    "stump": RegressionTreeLearner(1),
+}
 
 
 class Outputs(Enum):

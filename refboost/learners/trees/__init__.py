@@ -1,0 +1,1 @@
+"""Decision trees. Start reading at `classification.py` or `regression.py`, then `growth.py`."""

@@ -1,0 +1,97 @@
+"""A decision tree, held in flat arrays so that no depth meets Python's recursion limit."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.learners.splits import MISSING, NO, YES, Router, Split
+from refboost.values.features import Features
+from refboost.values.hypothesis import Hypothesis
+from refboost.values.immutable import BY_CONTENTS, Array, Floats, Indices, read_only
+
+LEAF = -1
+"""The column of a node that asks nothing."""
+
+_DEEPEST_INDENT = 32
+
+
+@frozen(repr=False)
+class Tree(Hypothesis):
+    """Nodes in breadth-first order. The k-th that splits has children 3k + 1, 3k + 2 and 3k + 3.
+
+    They are its branches: yes, no and missing. One that no training row took answers as its parent.
+    """
+
+    columns: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    values: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    """With `columns`, each node's `Split`."""
+    answers: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    """What each node outputs, or would if it were a leaf."""
+
+    def split(self, node: int = 0) -> Split | None:
+        """The question that `node` asks, or None at a leaf. The root is node 0."""
+        if self.columns[node] == LEAF:
+            return None
+        return Split(self.schema.columns[self.columns[node]], float(self.values[node]))
+
+    def child(self, node: int, branch: int) -> int:
+        """The node down one `branch` of a node that splits: 0 is yes, 1 no and 2 missing."""
+        return int(self._first_children[node]) + branch
+
+    @cached_property
+    def _first_children(self) -> Indices:
+        return np.asarray(3 * (self.columns != LEAF).cumsum() - 2)
+
+    @property
+    def split_count(self) -> int:
+        return len(self.columns) // 3
+
+    @property
+    def depth(self) -> int:
+        """The most questions that a row can be asked."""
+        depth, last = 0, 0
+        while last < len(self.columns) - 1:
+            depth, last = depth + 1, self.child(last, MISSING)
+        return depth
+
+    def outputs(self, features: Features) -> Array:
+        router = Router(features)
+        rows = np.arange(len(features))
+        nodes, reached = np.zeros_like(rows), np.zeros_like(rows)
+        while len(rows):
+            columns = self.columns.take(nodes)
+            if columns.min() == LEAF:
+                reached[rows] = nodes
+                onward = (columns != LEAF).nonzero()[0]
+                rows, nodes, columns = rows.take(onward), nodes.take(onward), columns.take(onward)
+            branches = router.branches(rows, columns, self.values.take(nodes))
+            nodes = self._first_children.take(nodes)
+            nodes += branches
+        return self.answers.take(reached)
+
+    def describe(self) -> str:
+        """The whole tree, a line for each node. Past 32 levels, a number replaces the indent."""
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        pending = [(0, 0, "")]
+        while pending:
+            node, depth, way = pending.pop()
+            split = self.split(node)
+            indent = "  " * min(depth, _DEEPEST_INDENT) + f"[{depth}] " * (depth > _DEEPEST_INDENT)
+            yield indent + way + (f"{split}?" if split else self.worded(self.answers[node]))
+            if split is not None:
+                ways = [(MISSING, "missing: "), (NO, "no: "), (YES, "yes: ")]
+                ways = ways[1:] if split.column.vocabulary else ways
+                pending += [(self.child(node, branch), depth + 1, way) for branch, way in ways]
+
+    def __str__(self) -> str:
+        if not self.split_count:
+            return f"always {self.worded(self.answers[0])}"
+        splits = "1 split" if self.split_count == 1 else f"{self.split_count} splits"
+        return f"{splits}, depth {self.depth}, first {self.split()}"
+
+    def __repr__(self) -> str:
+        return f"Tree({self})"
