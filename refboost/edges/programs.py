@@ -185,7 +185,8 @@ class _Process:
         status = self._child.returncode
         how = f"signal {-status}" if status < 0 else f"exit status {status}"
         words = f"It {'crashes' if status else 'ends'} with {how} before it answers."
-        return NoAnswer("crash", words + self._last_words(), how, may_be_meant=status >= 0)
+        reason = self._last_words()
+        return NoAnswer("crash", words + reason, how, may_be_meant=status >= 0 and bool(reason))
 
     def _last_words(self) -> str:
         lines = self._complaints.decode(errors="replace").strip().splitlines()

@@ -1,9 +1,11 @@
 import json
+import re
 import signal
 import subprocess
 import sys
 import threading
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -22,7 +24,6 @@ TINY = {"algorithm": "adaboost", "features": [[0], [1], [2]], "labels": [1, -1, 
 @pytest.mark.parametrize(
     "name",
     [
-        "half step",
         "missing ln(K - 1)",
         "NaN at error 0",
         "majority vote",
@@ -124,6 +125,31 @@ def test_a_saved_finding_fails_until_the_fault_is_fixed():
         assert_conforms(faulty, replay=saved)
     assert probe(PLAIN, replay=saved).cases == 1
     assert probe(PLAIN, replay=saved["findings"][0])
+
+
+def test_giving_up_on_a_saved_problem_counts_only_if_it_does_so_on_plain_ones():
+    wide = TINY | {"features": [[0], [0], [0], [1], [1], [1]], "labels": [1, 1, -1, -1, -1, -1]}
+
+    def unlucky(problem):
+        return [] if problem.labels == wide["labels"] else PLAIN(problem)
+
+    assert probe(unlucky, replay=wide)
+    assert probe(lambda problem: [], replay=wide).findings[0].kind == "gives-up"
+
+
+def test_an_accident_is_a_crash_even_where_no_edge_exists():
+    xor = TINY | {"features": [[0, 0], [0, 1], [1, 0], [1, 1]], "labels": [-1, 1, 1, -1]}
+    found = probe(lambda problem: [PLAIN(problem)["rounds"][0]], replay=xor).findings
+    assert "IndexError" in found[0].cause
+
+
+def test_the_manual_runs(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/probe.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), names)
+    assert names["result"].findings[0].cause_id == "double-step"
+    names["test_my_adaboost"]()
 
 
 def forever(problem):

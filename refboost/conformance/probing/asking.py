@@ -23,12 +23,11 @@ Mishap: TypeAlias = Literal["crash", "hang", "noise", "malformed"]
 
 _ASKED = "algorithm", "labels", "initial_weights", "learning_rate", "loss"
 _NOT_THE_ANSWERS_TO_SAY = (*_ASKED, "classes", "features", "categorical", "requested_rounds")
-_ACCIDENTS = ArithmeticError, LookupError, TypeError, AttributeError, NameError
 LONGEST_QUOTE = 600
 
 
 class NoAnswer(Exception):
-    """`site` tells one crash from another. `may_be_meant` is false for an evident accident."""
+    """`site` tells one crash from another. A crash that gives a reason `may_be_meant`."""
 
     def __init__(self, kind: Mishap, words: str, site: str = "", may_be_meant: bool = False):
         super().__init__(words)
@@ -71,7 +70,7 @@ class Function(Implementation):
             frame = traceback.extract_tb(error.__traceback__)[-1]
             site = f"{type(error).__name__} at {Path(frame.filename).name}, line {frame.lineno}"
             words = f"It crashes with {site}: {str(error)[:LONGEST_QUOTE]}"
-            raise NoAnswer("crash", words, site, not isinstance(error, _ACCIDENTS)) from None
+            raise NoAnswer("crash", words, site, may_be_meant=True) from None
 
     def notes(self) -> Iterator[str]:
         if not _can_interrupt():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve
 
 from refboost.conformance.checking import check
+from refboost.conformance.compare import USUAL_SCALES
 from refboost.conformance.probing.result import Finding
 from refboost.conformance.probing.trials import Trial
 from refboost.conformance.result import CheckResult
@@ -45,8 +46,11 @@ def finding(smallest: Trial, evidence: Sequence[Trial], any_scale: bool) -> Find
         return found
     if smallest.kind == "gives-up":
         return evolve(found, round=len(smallest.trace.rounds) + 1, quantity="stop")
-    shown = check(smallest.trace, any_vote_scale=any_scale)
     named = _diagnosis(evidence, any_scale)
+    if any_scale and named.cause_id is None:  # A scale fitted to a wrong alpha can hide the cause.
+        named = _diagnosis(evidence, any_scale=False)
+    has_usual_scale = named.cause_id is not None and named.vote_scale in USUAL_SCALES
+    shown = check(smallest.trace, any_vote_scale=any_scale and not has_usual_scale)
     return evolve(
         found,
         round=shown.round,

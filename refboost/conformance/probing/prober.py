@@ -69,10 +69,10 @@ def probe(
         return list(filter(None, map(subject.fair, problems)))
 
     long_runs = prepared(subject.long_runs(algorithm))
+    hard = prepared(subject.hard_problems(algorithm))
     with closing(program):
         if saved is not None:
-            return run.replaying(saved, long_runs, seed)
-        hard = prepared(subject.hard_problems(algorithm))
+            return run.result(*run.replayed(saved, long_runs, hard), seed)
         small = [each for each in hard if len(each.labels) <= _READABLE_ROWS]
         # A hang is slow to shrink, so it is best met on a small problem.
         run.set(small + long_runs + [each for each in hard if each not in small])
@@ -200,20 +200,22 @@ class _Run:
             smallest = shrunk(smallest, self.attempt, lambda: not self.is_late(0.5))
         return finding(smallest, group, self.any_scale)
 
-    def replaying(self, saved: list[Problem], long_runs: list[Problem], seed: int) -> ProbeResult:
-        """The long runs only tell the vote scale, and help to name a cause."""
+    def replayed(
+        self, saved: list[Problem], long_runs: list[Problem], hard: list[Problem]
+    ) -> tuple[list[Trial], list[Finding]]:
+        """The other problems are only evidence: of the vote scale, the cause, and giving up."""
         self.trials = list(map(self.attempt, saved))
         self.set(long_runs)
+        if any(each.kind == "gives-up" for each in self.trials[: len(saved)]):
+            self.set(hard)
         self.learn_vote_scale()
         asked = self.trials[: len(saved)]
-        found = [
-            finding(
-                trial, [it for it in self.trials if it.symptom == trial.symptom], self.any_scale
-            )
-            for trial in asked
-            if trial.kind is not None
+        confirmed = {group[0].symptom for group in faults(self.trials)}
+        return asked, [
+            finding(each, [it for it in self.trials if it.symptom == each.symptom], self.any_scale)
+            for each in asked
+            if each.kind is not None and (each.kind != "gives-up" or each.symptom in confirmed)
         ]
-        return self.result(asked, found, seed)
 
     def result(self, trials: list[Trial], found: list[Finding], seed: int) -> ProbeResult:
         notes = list(self.program.notes())

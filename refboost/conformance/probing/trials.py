@@ -21,6 +21,11 @@ Departing: TypeAlias = Literal["round", "perfect-round", "final-vote"]
 Kind: TypeAlias = Mishap | Departing | Literal["extra-rounds", "gives-up"]
 
 _SAYS_NO_EDGE = re.compile(r"(worse|no better|not better) than (random|chance)|too weak", re.I)
+_SAYS_ACCIDENT = re.compile(
+    "(ZeroDivision|Overflow|FloatingPoint|Index|Key|Type|Attribute|Name|UnboundLocal|Reference)Error"
+    "|NullPointer|out ?of ?bounds|math domain error",
+    re.I,
+)
 _WORK_THAT_MAY_BE_SLOW = 10**5
 
 
@@ -45,7 +50,7 @@ class Trial:
 
 TOO_SLOW = "It ran out of time on a large problem, which is not held against it."
 _REFUSES = "It refuses some problems on which its learner finds no edge."
-_NO_ROUNDS = "It returns no rounds for some problems, as when a perfect first round is discarded."
+_NO_ROUNDS = "It sometimes returns no rounds though a stump has an edge, or is even perfect."
 _TINY_ERROR = f"Some runs part from the replay after an error below {SMOOTHING:g}; that is allowed."
 
 
@@ -70,7 +75,7 @@ def judged(problem: Problem, trace: Trace, any_scale: bool) -> Trial:
         words = f"It returns {counted(len(trace.rounds), 'round')} when asked for {problem.rounds}."
         return Trial(problem, "extra-rounds", words, trace=trace)
     if not trace.rounds:
-        return _ended(problem, trace, None, _NO_ROUNDS)
+        return _ended(problem, trace, None, "")
     comparison, convention = judge(trace, any_scale)
     departure = comparison.departure
     if departure is None:
@@ -97,13 +102,15 @@ def _ended(problem: Problem, trace: Trace, comparison: Comparison | None, note: 
                 "Look at its rule for stopping, and at whether its search tries both polarities."
             )
             return Trial(problem, "gives-up", words, "", trace, comparison, missed)
+        if missed.exists and not done:
+            note = _NO_ROUNDS
     return Trial(problem, None, note, trace=trace, comparison=comparison)
 
 
 def _unanswered(problem: Problem, mishap: NoAnswer) -> Trial:
     if mishap.kind == "hang" and is_large(problem):
         return Trial(problem, None, TOO_SLOW)
-    if mishap.may_be_meant:
+    if mishap.may_be_meant and not _SAYS_ACCIDENT.search(str(mishap)):
         no_run = trace_from(problem, [])
         is_hopeless = not subject_named(problem.algorithm).opportunity(problem, no_run).exists
         if is_hopeless or _SAYS_NO_EDGE.search(str(mishap)):
