@@ -12,8 +12,12 @@ def require(peer):
 
     The variable is a comma-separated list, such as "Rscript,sklearn".
     """
-    if shutil.which(peer) or find_spec(peer):
-        return
+    if not (shutil.which(peer) or find_spec(peer)):
+        absent(peer)
+
+
+def absent(peer):
+    """Skip or fail, as `require` does, for a peer that was looked for in some other way."""
     required = [name.strip() for name in os.environ.get("REFBOOST_REQUIRE_PEERS", "").split(",")]
     if peer in required:
         pytest.fail(f"{peer} is not installed, but REFBOOST_REQUIRE_PEERS lists it")
