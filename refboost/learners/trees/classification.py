@@ -30,6 +30,7 @@ from refboost.learners.trees.growth import (
 from refboost.learners.trees.level import TIE, WHOLE, Level
 from refboost.learners.trees.pruning import pessimistic_errors, pruned
 from refboost.learners.trees.tree import LEAF, Tree
+from refboost.values.cells import as_float
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.errors import InputError, shown, whole_number
@@ -45,7 +46,7 @@ _NUMERIC_SHARE, _NUMERIC_CASES = 0.1, 25
 
 def _checked_confidence(confidence: float | None) -> float | None:
     if confidence is not None and not (
-        isinstance(confidence, Real) and 0 < float(confidence) <= 0.5
+        isinstance(confidence, Real) and 0 < as_float(confidence) <= 0.5
     ):
         raise InputError(
             f"confidence must be None, or above 0 and at most 0.5: {shown(confidence)}"

@@ -140,9 +140,14 @@ class _Sparse(Layout):
         yield ValueCuts(level, self.columns, False, Runs.of_equal(keys >> 32), gaps, terms, tally)
 
 
+def _most_counted(rows: int, most_groups: float) -> float:
+    """Counting beats sorting while a level's counters do not far outnumber its rows."""
+    return max(_FEW_VALUES, rows / most_groups)
+
+
 def layouts_of(features: Features, most_groups: float) -> list[Layout]:
     """`most_groups` is about how many pairs of a node and a class one level can have."""
-    few = max(_FEW_VALUES, len(features) / most_groups)
+    few = _most_counted(len(features), most_groups)
     layouts: list[Layout] = []
     ordered: dict[tuple[bool, bool], dict[int, Array]] = defaultdict(dict)
     counted: dict[tuple[bool, int], dict[int, tuple[Array, Floats]]] = defaultdict(dict)

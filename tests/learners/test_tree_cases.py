@@ -1,0 +1,120 @@
+"""Trees on examples whose answers are known, at the ends of the floats, and as values."""
+
+import itertools
+import pickle
+import sys
+
+import numpy as np
+import pytest
+
+from refboost import Dataset, InputError, RegressionTreeLearner, TreeLearner
+from tests.learners.test_tree_search import FULL, learn
+
+LARGEST = sys.float_info.max
+
+
+def line(labels, weights=None):
+    return Dataset.from_arrays(np.arange(len(labels))[:, None], labels, weights)
+
+
+@pytest.mark.parametrize("learner", [FULL, TreeLearner(confidence=None), RegressionTreeLearner()])
+def test_an_unpruned_tree_gets_past_tests_with_no_gain(learner):
+    x = np.array(list(itertools.product([0, 1], repeat=3)))
+    parity = x.sum(axis=1) % 2
+    assert learn(learner, Dataset.from_arrays(x, parity)).predict(x).tolist() == parity.tolist()
+
+
+def test_a_large_sample_of_few_distinct_rows_is_not_pruned_away():
+    tree = learn(TreeLearner(), Dataset.from_arrays([[0], [1]] * 500, ["a", "b"] * 500))
+    assert tree.predict([[0], [1]]).tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize(("draws", "column"), [(1, 1), (2, 0)])
+def test_a_draw_of_a_bootstrap_sample_is_one_case(draws, column):
+    """The first column picks out row 0, and may do so once that row is two cases."""
+    x = [["rare" if row == 0 else "common", f"id{row}"] for row in range(300)]
+    counts = np.zeros(300, dtype=int)
+    counts[: 301 - draws], counts[0] = 1, draws
+    counts[1:200:2], counts[2:201:2] = 0, 2
+    data = Dataset.from_arrays(x, np.arange(300) == 0)
+    assert counts.sum() == 300
+    assert learn(TreeLearner(1, confidence=None), data, counts).split().column.index == column
+
+
+def test_a_full_tree_fits_rows_of_any_weight():
+    labels = [0, 1, 2, 0, 1, 2, 0]
+    data = line(labels, 10.0 ** np.arange(300, -301, -100))
+    for learner in FULL, RegressionTreeLearner(None), TreeLearner(min_cases=0, confidence=None):
+        assert learn(learner, data).outputs(data.features).tolist() == labels
+
+
+@pytest.mark.parametrize("target", [0.1, 0.0, -LARGEST, LARGEST, 5e-324, 1e15 + 0.125])
+def test_a_constant_target_comes_back_exactly(target):
+    tree = learn(RegressionTreeLearner(), line([target] * 7 + [3.0], [1, 2, 3, 0.1, 5, 6, 7, 0]))
+    assert tree.answers.tolist() == [target]
+
+
+@pytest.mark.parametrize(
+    ("offset", "unit"), [(0, 2.0**1020), (0, 5e-324), (2.0**52, 1), (-LARGEST, 2.0**971)]
+)
+def test_targets_may_be_huge_tiny_or_far_from_zero(offset, unit):
+    steps = np.array([0, 2, 0, 2, 9, 11, 9, 11]) - (0 if offset else 6)
+    tree = learn(RegressionTreeLearner(1), line(offset + unit * steps))
+    assert tree.split().value == 3.5
+    assert tree.predict([[0], [7]]).tolist() == (offset + unit * (steps[[0, 4]] + 1)).tolist()
+
+
+def test_a_mean_counts_a_tiny_weight_at_its_size():
+    tree = learn(RegressionTreeLearner(0), line([1.0, 1e200], [1, 1e-200]))
+    assert tree.answers.tolist() == [pytest.approx(2)]
+
+
+def test_a_deep_tree_meets_no_recursion_limit():
+    labels = np.arange(sys.getrecursionlimit() + 50) % 2
+    data = line(labels)
+    tree = learn(FULL, data)
+    copy = pickle.loads(pickle.dumps(tree))
+    assert tree.depth == len(labels) - 1
+    assert (copy, hash(copy)) == (tree, hash(tree))
+    assert copy.outputs(data.features).tolist() == labels.tolist()
+    assert max(map(len, [repr(tree), *tree.describe().splitlines()])) < 100
+    assert not any(each.flags.writeable for each in (copy.columns, copy.values, copy.answers))
+
+
+def test_a_tree_reads_as_its_rules():
+    table = {"size": [1, 1, 3, 3, None], "note": ["buy now", "hello", "buy", "hi", "hi"]}
+    tree = learn(FULL, Dataset.from_arrays(table, list("abccd"), text=["note"]))
+    assert repr(tree) == "Tree(2 splits, depth 2, first size <= 2)"
+    assert tree.describe().splitlines() == [
+        "size <= 2?",
+        "  yes: note has 'buy'?",
+        "    yes: 'a'",
+        "    no: 'b'",
+        "  no: 'c'",
+        "  missing: 'd'",
+    ]
+    assert str(learn(TreeLearner(0), line(list("abb")))) == "always 'b'"
+
+
+def test_an_unseen_category_answers_no():
+    tree = learn(FULL, Dataset.from_arrays([["a"], ["b"], [None]], [0, 1, 2]))
+    assert tree.predict([["z"], [None], ["a"]]).tolist() == [1, 2, 0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_depth": -1},
+        {"max_depth": 2.5},
+        {"min_cases": None},
+        {"min_cases": 10**400},
+        {"cases": 0},
+        {"confidence": 0},
+        {"confidence": 25},
+        {"confidence": 10**400},
+        {"confidence": "high"},
+    ],
+)
+def test_a_bad_option_is_refused_by_name(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        TreeLearner(**options)
