@@ -1,5 +1,6 @@
 """`check`: does a run of any implementation follow the specification?"""
 
+import math
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any
@@ -55,13 +56,18 @@ def _as_trace(trace: Any, features: Any, labels: Any, weights: Any) -> Trace:
     return trace if isinstance(trace, Trace) else Trace.from_dict(trace)
 
 
+def _shown_scale(comparison: Comparison) -> float | None:
+    has_a_vote = any(0 < abs(each.alpha) < math.inf for each in comparison.expected)
+    return comparison.vote_scale if has_a_vote else None
+
+
 def _result(comparison: Comparison, remarks: tuple[str, ...], any_scale: bool) -> CheckResult:
     case, departure = comparison.case, with_rows(comparison)
     result = CheckResult(
         verdict="conforms" if departure is None else "departs",
         algorithm=case.algorithm.name,
         rounds_checked=int(min(comparison.reach, len(comparison.expected))),
-        vote_scale=comparison.vote_scale,
+        vote_scale=_shown_scale(comparison),
         learning_rate=case.learning_rate,
         notes=remarks,
     )
@@ -73,7 +79,7 @@ def _result(comparison: Comparison, remarks: tuple[str, ...], any_scale: bool) -
             law=found.law,
             cause=found.cause,
             cause_id=found.cause_id,
-            vote_scale=found.replay.vote_scale,
+            vote_scale=_shown_scale(found.replay),
             learning_rate=found.replay.case.learning_rate,
             notes=(*found.notes, *remarks),
         )

@@ -47,8 +47,8 @@ class CheckResult:
     cause: str | None = None
     """The likely cause in plain words. It starts with "unknown" unless a replay confirmed it."""
     cause_id: str | None = None
-    vote_scale: float
-    """The trace's alpha as a multiple of the log-odds: 0.5 and 1 are the usual conventions."""
+    vote_scale: float | None
+    """The trace's alpha as a multiple of the log-odds, usually 0.5 or 1; None if nothing shows it."""
     learning_rate: float
     """The rate that the run really had."""
     notes: tuple[str, ...] = ()
@@ -86,7 +86,8 @@ class CheckResult:
             listed = ", ".join(map(str, self.rows))
             lines.append(f"  rows {kind} ({self.row_count}, counting from 0): {listed}{more}")
         lines += [f"  {key}: {text}" for key in ("law", "cause") if (text := getattr(self, key))]
-        lines.append(f"  vote scale {self.vote_scale:.6g}, learning rate {self.learning_rate:.6g}")
+        scale = "not shown" if self.vote_scale is None else f"{self.vote_scale:.6g}"
+        lines.append(f"  vote scale {scale}, learning rate {self.learning_rate:.6g}")
         return "\n".join(lines + [f"  note: {note}" for note in self.notes])
 
 

@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from refboost.values.errors import InputError
@@ -68,6 +68,28 @@ def write_whole(path: FilePath, text: str, *, inputs: Iterable[FilePath] = ()) -
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {_reason(error)}") from error
+
+
+def write_folder(folder: FilePath, texts: Mapping[str, str]) -> list[str]:
+    """Write files by name into a folder, and return their paths. None that differs is replaced."""
+    wanted = {Path(folder, name): text for name, text in texts.items()}
+    # All are looked at first, so that a refusal leaves the folder as it was.
+    for path, text in wanted.items():
+        if os.path.lexists(path) and not _holds(path, text.encode("utf-8")):
+            raise InputError(f"{path} exists and differs; move it, or choose another folder")
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {_reason(error)}") from error
+    for path, text in wanted.items():
+        if not path.exists():
+            write_whole(path, text)
+    return list(map(str, wanted))
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    is_as_long = os.path.isfile(path) and os.path.getsize(path) == len(content)
+    return is_as_long and read_bytes(path, len(content)) == content
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -24,6 +24,13 @@ def say_json(value: Any) -> None:
     print(json.dumps(as_json(value), allow_nan=False, indent=2))
 
 
+def say_files(paths: list[str], as_one_value: bool) -> None:
+    if as_one_value:
+        say_json({"files": paths})
+    else:
+        say(*paths)
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: int | None = None) -> str:
     """A plain table, aligned to the right but for column `left`."""
     from tabulate import tabulate

@@ -122,8 +122,8 @@ def goes_on_past_chance(plain: Comparison) -> Iterator[Variant]:
     if plain.departure is not None and plain.departure.quantity == "stop":
         kept = partial(Variant, goes_on=True)
         yield kept(detail="with the negative vote that the formula gives")
-        yield kept(alpha=any_vote, weights=reset, detail="with a stand-in vote and reset weights")
         yield kept(alpha=any_vote, detail="with a stand-in vote")
+        yield kept(alpha=any_vote, weights=reset, detail="with a stand-in vote and reset weights")
         yield kept(alpha=any_vote, reread=_without_errors, detail="with a stand-in vote and error")
 
 

@@ -6,17 +6,13 @@ from argparse import Namespace
 from refboost.conformance.vectors import CATALOGUE, vector_files
 from refboost.edges.commands import DONE
 from refboost.edges.files import write_folder
-from refboost.edges.terminal import say, say_json
+from refboost.edges.terminal import say_files
 
 
 def main(arguments: Namespace) -> int:
-    files = vector_files(CATALOGUE)
     texts = {
-        name: json.dumps(value, indent=1, allow_nan=False) + "\n" for name, value in files.items()
+        name: json.dumps(value, indent=1, allow_nan=False) + "\n"
+        for name, value in vector_files(CATALOGUE).items()
     }
-    paths = write_folder(arguments.folder, texts)
-    if arguments.json:
-        say_json({"files": paths, "vectors": len(CATALOGUE)})
-    else:
-        say(*paths, f"{len(CATALOGUE)} vectors. schema.json describes each field.")
+    say_files(write_folder(arguments.folder, texts), arguments.json)
     return DONE
