@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from refboost.algorithms import adaboost, m1, m2, mh, r2, rankboost, real, samme, tradaboost
 from refboost.algorithms.loop import Stage
+from refboost.learners.estimator import EstimatorLearner
+from refboost.learners.fisher import FisherLearner
+from refboost.learners.naive_bayes import NaiveBayesLearner
+from refboost.learners.resampling import Resampled
 from refboost.learners.stump import Stump, StumpLearner
 from refboost.learners.trees.classification import TreeLearner
 from refboost.learners.trees.regression import RegressionTreeLearner
@@ -63,14 +67,18 @@ __all__ = [
     "Dataset",
     "Distribution",
     "Ensemble",
+    "EstimatorLearner",
     "Finding",
+    "FisherLearner",
     "Hypothesis",
     "InputError",
     "Learner",
+    "NaiveBayesLearner",
     "ProbeResult",
     "Program",
     "Reason",
     "RegressionTreeLearner",
+    "Resampled",
     "Round",
     "Settings",
     "Stage",

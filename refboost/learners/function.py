@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from attrs import frozen
 
+from refboost.learners.estimator import EstimatorLearner
 from refboost.values import cells as cell
 from refboost.values.dataset import Dataset, checked_labels
 from refboost.values.distribution import Distribution
@@ -70,12 +71,34 @@ class FunctionLearner:
         return search
 
 
-def as_learner(learner: Learner[Any] | LearnerFunction, numeric: bool = False) -> Learner[Any]:
-    if isinstance(learner, Learner) and not isinstance(learner, type):
-        return learner
-    if callable(learner) and not isinstance(learner, type):
-        return FunctionLearner(learner, numeric)
+@runtime_checkable
+class Estimator(Protocol):
+    """An object in scikit-learn's style."""
+
+    def fit(self, features: Any, labels: Any, /) -> Any: ...
+
+    def predict(self, features: Any, /) -> Any: ...
+
+
+@runtime_checkable
+class _Wrapper(Protocol):
+    """A learner that must be told whether to predict numbers or classes."""
+
+    def predicting(self, numeric: bool) -> Learner[Any]: ...
+
+
+def as_learner(
+    learner: Learner[Any] | Estimator | LearnerFunction, numeric: bool = False
+) -> Learner[Any]:
+    """A user's choice as a learner of numbers, if `numeric`, or else of classes."""
+    if not isinstance(learner, type):
+        if isinstance(learner, Learner):
+            return learner.predicting(numeric) if isinstance(learner, _Wrapper) else learner
+        if isinstance(learner, Estimator):
+            return EstimatorLearner(learner, numeric)
+        if callable(learner):
+            return FunctionLearner(learner, numeric)
     raise InputError(
-        "learner must be a learner such as StumpLearner(), or a function "
+        "learner must be a learner such as StumpLearner(), a scikit-learn estimator, or a function "
         f"learn(features, labels, weights), not {shown(learner)}"
     )

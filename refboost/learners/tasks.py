@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from refboost.learners.function import LearnerFunction, as_learner
+from refboost.learners.fisher import FisherLearner
+from refboost.learners.function import Estimator, LearnerFunction, as_learner
 from refboost.learners.graded import (
     GradedClassifier,
     GradedStumpLearner,
@@ -17,6 +18,7 @@ from refboost.learners.graded import (
     confidence,
     on_or_off,
 )
+from refboost.learners.naive_bayes import NaiveBayesLearner
 from refboost.learners.stump import StumpLearner
 from refboost.learners.trees.classification import TreeLearner
 from refboost.learners.trees.regression import RegressionTreeLearner
@@ -25,9 +27,14 @@ from refboost.values.errors import InputError, row_name, shown
 from refboost.values.hypothesis import Learner
 from refboost.values.immutable import Array
 
-AnyLearner: TypeAlias = Learner[Any] | LearnerFunction | str
+AnyLearner: TypeAlias = Learner[Any] | Estimator | LearnerFunction | str
 
-CLASSIFIERS: dict[str, Learner[Any]] = {"stump": StumpLearner(), "tree": TreeLearner()}
+CLASSIFIERS: dict[str, Learner[Any]] = {
+    "stump": StumpLearner(),
+    "tree": TreeLearner(),
+    "naive-bayes": NaiveBayesLearner(),
+    "fisher": FisherLearner(),
+}
 REGRESSORS: dict[str, Learner[Any]] = {
     "tree": RegressionTreeLearner(),
     "stump": RegressionTreeLearner(1),

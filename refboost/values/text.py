@@ -17,8 +17,11 @@ from refboost.values.immutable import BY_CONTENTS, Array, Indices, Value, read_o
 DEFAULT_NGRAMS = 2
 LONGEST_NGRAM = 8
 
-# Letters, digits and underscores, with the combining marks that many scripts spell words with.
-_WORD = re.compile(r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff]+")
+
+def _words(text: str) -> list[str]:
+    """Letters, digits and underscores, with the combining marks that many scripts spell with."""
+    marks = "".join(sorted(each for each in set(text) if unicodedata.category(each)[0] == "M"))
+    return re.findall(rf"\w[\w{marks}]*", text)
 
 
 def terms_of(document: str | None, ngrams: int) -> Iterator[str]:
@@ -27,7 +30,7 @@ def terms_of(document: str | None, ngrams: int) -> Iterator[str]:
     >>> list(terms_of("Call NOW, please", 2))
     ['call', 'now', 'please', 'call now', 'now please']
     """
-    words = _WORD.findall(unicodedata.normalize("NFKC", document or "").casefold())
+    words = _words(unicodedata.normalize("NFKC", document or "").casefold())
     runs = (zip(*(words[i:] for i in range(size)), strict=False) for size in range(2, ngrams + 1))
     return chain(words, map(" ".join, chain.from_iterable(runs)))
 

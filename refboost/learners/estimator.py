@@ -1,0 +1,192 @@
+"""Any scikit-learn estimator as a weak learner, through its documented methods alone."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from inspect import signature
+from typing import Any, Self
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from refboost.learners.sampling import draw
+from refboost.values import cells as cell
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.errors import InputError
+from refboost.values.features import Features
+from refboost.values.hypothesis import Hypothesis, Seed
+from refboost.values.immutable import BY_CONTENTS, Array, Floats, Indices, read_only
+
+
+@frozen(repr=False)
+class Fitted(Hypothesis):
+    """A fitted copy of an estimator, which nothing else holds. It predicts numbers."""
+
+    estimator: Any
+
+    def outputs(self, features: Features) -> Array:
+        return self._predictions(features).astype(float)
+
+    def _predictions(self, features: Features) -> Array:
+        if not len(features):  # scikit-learn refuses an empty table.
+            return np.empty(0)
+        return cell.as_cells(self.estimator.predict(_table(features)), f"{self}'s predictions")
+
+    def __repr__(self) -> str:
+        return type(self.estimator).__name__
+
+
+@frozen(repr=False)
+class FittedClassifier(Fitted):
+    """Predicts classes, which the estimator knows by `names`. Ties fall as it decides."""
+
+    names: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+
+    def outputs(self, features: Features) -> Array:
+        return self._positions(self._predictions(features))
+
+    def _positions(self, labels: Array) -> Indices:
+        positions = cell.positions(labels, self.names)
+        cell.refuse_first(positions < 0, labels, f"{self}'s predictions", "is not a class")
+        return positions
+
+
+@frozen(repr=False)
+class FittedWithProbabilities(FittedClassifier):
+    def probabilities(self, features: object) -> Floats:
+        """Rows by classes, with 0 for a class that the estimator never saw."""
+        encoded = self.schema.encode(features)
+        shares = np.zeros((len(encoded), len(self.names)))
+        if len(encoded):
+            known = self._positions(np.asarray(self.estimator.classes_))
+            shares[:, known] = self.estimator.predict_proba(_table(encoded))
+        return shares
+
+
+@frozen(repr=False)
+class OnlyClass(Hypothesis):
+    """The answer to rows of one class, which many estimators refuse to fit."""
+
+    position: int
+
+    def outputs(self, features: Features) -> Array:
+        return np.full(len(features), self.position)
+
+    def probabilities(self, features: object) -> Floats:
+        positions = self.outputs(self.schema.encode(features))
+        return np.asarray(positions[:, None] == np.arange(len(self.schema.classes)), dtype=float)
+
+    def __repr__(self) -> str:
+        return f"always {self.worded(np.array(self.position))}"
+
+
+@frozen
+class EstimatorLearner:
+    """Fits a fresh copy of `estimator` each round, with every `random_state` from the round's seed.
+
+    Equal weights give a plain fit. Others go in as `sample_weight` with a mean of 1, which keeps a
+    penalty such as `C` at its usual strength. If `fit` takes none, the rows are resampled.
+    """
+
+    estimator: Any
+    numeric: bool = False
+    """Whether its hypotheses predict numbers, and not classes. The algorithm sets this."""
+
+    def predicting(self, numeric: bool) -> Self:
+        return evolve(self, numeric=numeric)
+
+    def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Hypothesis]:
+        _require_kind(self.estimator, "regressor" if self.numeric else "classifier")
+        table, keyword = _table(data.features), _weight_keyword(self.estimator)
+
+        def fitted(labels: Array, rows: Indices, options: dict[str, Floats], seed: Seed) -> Any:
+            estimator = _seeded_copy(self.estimator, seed)
+            try:
+                estimator.fit(table[rows], labels, **options)
+            except ValueError as error:
+                raise InputError(_refusal(estimator, data.features, seed, error)) from error
+            return estimator
+
+        def search(weights: Distribution, seed: Seed) -> Hypothesis:
+            rows, options = _rows_and_options(weights, keyword, seed)
+            if self.numeric:
+                return Fitted(data.schema, fitted(data.targets[rows], rows, options, seed))
+            positions, names = data.class_indices[rows], _names(data.classes)
+            if (positions == positions[0]).all():
+                return OnlyClass(data.schema, int(positions[0]))
+            estimator = fitted(names[positions], rows, options, seed)
+            if hasattr(estimator, "predict_proba"):
+                return FittedWithProbabilities(data.schema, estimator, names)
+            return FittedClassifier(data.schema, estimator, names)
+
+        return search
+
+
+def _rows_and_options(
+    weights: Distribution, keyword: str | None, seed: Seed
+) -> tuple[Indices, dict[str, Floats]]:
+    if np.ptp(weights.log_values[weights.support]) == 0:
+        return np.flatnonzero(weights.support), {}
+    if keyword is None:
+        return draw(weights, seed), {}
+    shares = weights.normalised().values.astype(float)
+    rows = np.flatnonzero(shares)
+    return rows, {keyword: shares[rows] * weights.support.sum()}
+
+
+def _weight_keyword(estimator: Any) -> str | None:
+    """The argument by which `fit` takes weights. A pipeline hands them to its last step."""
+    if steps := getattr(estimator, "steps", None):
+        name, last = steps[-1]
+        keyword = _weight_keyword(last)
+        return keyword and f"{name}__{keyword}"
+    return "sample_weight" if "sample_weight" in signature(estimator.fit).parameters else None
+
+
+def _seeded_copy(estimator: Any, seed: Seed) -> Any:
+    copy = getattr(estimator, "__sklearn_clone__", lambda: deepcopy(estimator))()
+    parameters = copy.get_params(deep=True) if hasattr(copy, "get_params") else {}
+    generator = np.random.default_rng((*seed, 1))  # Not the stream that draws the rows.
+    for name in sorted(parameters):
+        if name.rpartition("__")[2] == "random_state":
+            copy.set_params(**{name: int(generator.integers(2**31))})
+    return copy
+
+
+def _table(features: Features) -> Array:
+    """The table as given. A lone text column is a list of strings, as vectorisers expect."""
+    if len(features.columns) == len(features.texts) == 1:
+        return np.array([each or "" for each in features.texts[0][1].documents], dtype=object)
+    table = np.array(features.as_given())  # A copy, since some estimators write to their input.
+    for index, text in features.texts:
+        table[:, index] = [each or "" for each in text.documents]
+    return table
+
+
+def _names(classes: Array) -> Array:
+    """The classes where scikit-learn takes them, as `class_weight` needs; else their positions."""
+    labels = classes.tolist()
+    if all(type(label) is str for label in labels):
+        return np.array(labels, dtype=object)
+    if all(
+        isinstance(label, int | float) and abs(label) < cell.EXACT_INTEGERS and label % 1 == 0
+        for label in labels
+    ):
+        return np.array(labels, dtype=np.int64)
+    return np.arange(len(labels))
+
+
+def _require_kind(estimator: Any, wanted: str) -> None:
+    tags = getattr(estimator, "__sklearn_tags__", None)
+    kind = tags().estimator_type if tags else getattr(estimator, "_estimator_type", None)
+    if kind not in (None, wanted):
+        name = type(estimator).__name__
+        raise InputError(f"learner {name} is a {kind}, but this algorithm needs a {wanted}")
+
+
+def _refusal(estimator: Any, features: Features, seed: Seed, error: ValueError) -> str:
+    message = f"learner {type(estimator).__name__} could not be fitted in round {seed[1]}: {error}"
+    for column in features.columns:
+        if not column.is_numeric and not hasattr(estimator, "steps"):
+            return f"{message}; {column.place} is not numeric, so encode it in a pipeline"
+    return message

@@ -1,0 +1,73 @@
+"""Boosting by resampling: the weights choose the rows, and the learner sees only the rows."""
+
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, Self
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from refboost.learners.function import FunctionLearner, as_learner
+from refboost.learners.sampling import draw
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution, ExactDistribution, proportional_to
+from refboost.values.errors import whole_number
+from refboost.values.features import Features
+from refboost.values.hypothesis import Hypothesis, Learner, Seed
+from refboost.values.immutable import Indices
+from refboost.values.text import Text
+
+
+def _checked_size(size: int | None) -> int | None:
+    return None if size is None else whole_number(size, "size", least=1)
+
+
+@frozen
+class Resampled:
+    """Trains `learner` each round on `size` rows from `draw`, really repeated, of equal weight.
+
+    It may be a learner, an estimator, or a function `learn(features, labels)`. The algorithm still
+    measures the error on all rows, under their weights.
+    """
+
+    learner: Any
+    size: int | None = field(default=None, converter=_checked_size)
+    numeric: bool = False
+    """Whether its hypotheses predict numbers, and not classes. The algorithm sets this."""
+
+    def predicting(self, numeric: bool) -> Self:
+        return evolve(self, numeric=numeric)
+
+    def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Hypothesis]:
+        learner = _ignoring_weights(as_learner(self.learner, self.numeric))
+
+        def search(weights: Distribution, seed: Seed) -> Hypothesis:
+            sample = _taken(data, draw(weights, seed, self.size))
+            equal = proportional_to(sample.weights, exact=isinstance(weights, ExactDistribution))
+            return learner.prepare(sample)(equal, seed)
+
+        return search
+
+
+def _ignoring_weights(learner: Learner[Any]) -> Learner[Any]:
+    """Lets a function leave out the argument for weights."""
+    if not isinstance(learner, FunctionLearner):
+        return learner
+    learn: Callable[..., Any] = learner.learn
+    try:
+        signature(learn).bind("features", "labels")
+    except TypeError:
+        return learner
+    return evolve(learner, learn=lambda features, labels, weights: learn(features, labels))
+
+
+def _taken(data: Dataset, rows: Indices) -> Dataset:
+    """These rows, with the columns and classes of the whole, so that hypotheses apply to it."""
+    whole = data.features
+    texts = tuple(
+        (column.index, Text.of(whole.text(column).documents[rows], column.vocabulary))
+        for column in whole.columns
+        if column.vocabulary is not None
+    )
+    features = Features(whole.values[rows], whole.columns, texts)
+    return Dataset(features, data.labels[rows], np.ones(len(rows), dtype=np.int8), data.classes)

@@ -1,0 +1,17 @@
+"""The one random draw of rows."""
+
+import numpy as np
+
+from refboost.values.distribution import Distribution
+from refboost.values.hypothesis import Seed
+from refboost.values.immutable import Indices
+
+
+def draw(weights: Distribution, seed: Seed, size: int | None = None) -> Indices:
+    """`size` rows drawn with replacement, each with a chance in proportion to its weight.
+
+    They come in the order drawn. By default there are as many as have weight.
+    """
+    rows = np.flatnonzero(weights.support)
+    chances = weights.normalised().values[rows].astype(float)
+    return np.random.default_rng(seed).choice(rows, len(rows) if size is None else size, p=chances)
