@@ -6,15 +6,17 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from refboost.algorithms import ALGORITHMS
 from refboost.algorithms.loop import DEFAULT_ROUNDS
+from refboost.algorithms.r2 import LOSSES
 from refboost.edges.commands import UNUSABLE
 from refboost.edges.terminal import say
-from refboost.learners.tasks import CLASSIFIERS
 from refboost.values.errors import InputError
+from refboost.values.text import DEFAULT_NGRAMS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -47,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0 done or conforms, 1 departs, 2 input that cannot be used.",
     )
     commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
-    for add in _example, _fit, _check, _probe, _laws, _exporters:
+    for add in _example, _fit, _check, _probe, _vectors, _laws, _exporters:
         add(commands)
     return parser
 
@@ -71,20 +73,35 @@ def _fit(commands: Any) -> None:
     command = _command(
         commands, "fit", "fit a model to a table", "sonar.csv --rounds 50 --trace run.json"
     )
-    command.add_argument("data", metavar="DATA", help="a CSV file")
+    command.add_argument("data", metavar="DATA", help="a CSV, ARFF or LETOR file")
     add = command.add_argument_group("the run").add_argument
     add(
         "--algorithm",
         choices=ALGORITHMS,
         metavar="A",
-        help="%(choices)s (default: adaboost, or samme for more than two classes)",
+        help="%(choices)s (default: adaboost; samme for more than two classes, adaboost.mh for "
+        "several labels, rankboost for queries or pairs, tradaboost with a source)",
     )
-    add("--learner", choices=CLASSIFIERS, metavar="L", help="%(choices)s (default: stump)")
+    learners = dict.fromkeys(name for each in ALGORITHMS.values() for name in each.task.learners)
+    add(
+        "--learner",
+        choices=learners,
+        metavar="L",
+        help="%(choices)s (default: stump, or tree for regression)",
+    )
+    add("--max-depth", type=int, metavar="D", help="the most tests on a path through a tree")
+    add("--resample", action="store_true", help="train the learner on rows drawn by weight")
+    add("--loss", choices=LOSSES, metavar="LOSS", help="for regression: %(choices)s")
     add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="T", help="default: %(default)s")
     add("--learning-rate", type=float, default=1.0, metavar="R", help="multiplies every alpha")
     add("--exact", action="store_true", help="compute with fractions, while they stay short enough")
     add("--seed", type=int, default=0, metavar="S", help="for learners that draw at random")
     _add_table_options(command)
+    add = command.add_argument_group("ranking and transfer").add_argument
+    add("--query", metavar="COLUMN", help="rank rows only against those of the same query")
+    add("--pairs", metavar="FILE", help="columns upper, lower and perhaps weight; rows from 0")
+    add("--test-pairs", metavar="FILE", help="the same, for the rows of --test")
+    add("--source", metavar="DATA", help="related rows to borrow; the first DATA is the target")
     add = command.add_argument_group("results").add_argument
     add("--test", metavar="DATA", help="also measure the error on this table")
     add("--trace", metavar="OUT", help="write the run as a trace")
@@ -92,15 +109,12 @@ def _fit(commands: Any) -> None:
 
 def _add_table_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading the table").add_argument
-    add("--label", metavar="COLUMN", help="the column to predict (default: the last)")
+    column = partial(add, action="append", default=[], metavar="COLUMN")
+    column("--label", help="what to predict (default: the last); repeat for labels marked 0 or 1")
     add("--weights", metavar="COLUMN", help="a column of starting weights")
-    add(
-        "--categorical",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="read this column as categories, though it looks like numbers; may be repeated",
-    )
+    column("--categorical", help="read it as categories; may be repeated, or be the word all")
+    column("--text", help="read it as words and runs of words; may be repeated")
+    add("--ngrams", type=int, metavar="N", help=f"the longest run (default: {DEFAULT_NGRAMS})")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
 
@@ -134,6 +148,12 @@ def _probe(commands: Any) -> None:
 
 def _laws(commands: Any) -> None:
     _command(commands, "laws", "list the theorems, each with its function and its proof", "--json")
+
+
+def _vectors(commands: Any) -> None:
+    summary = "write test vectors and their JSON Schema, for testing in any language"
+    command = _command(commands, "vectors", summary, "vectors")
+    command.add_argument("folder", metavar="FOLDER", help="made if it does not exist")
 
 
 def _exporters(commands: Any) -> None:

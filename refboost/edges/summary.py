@@ -6,15 +6,20 @@ from typing import Any
 
 from refboost.edges.terminal import figure, table, whole_fraction
 from refboost.values.dataset import Dataset
-from refboost.values.ensemble import Ensemble
+from refboost.values.ensemble import Additive, Ensemble
 
 _FIRST_ROUNDS_SHOWN, _LAST_ROUNDS_SHOWN = 20, 5
+_WIDEST_HYPOTHESIS = 100
 
 
 def summary(model: Ensemble, data: Dataset, test: Dataset | None = None) -> dict[str, Any]:
-    errors = list(model.staged_errors(data))
+    counts = list(range(1, len(model.rounds) + 1))
+    if not isinstance(model, Additive):
+        # With no running sum, each error costs a pass over all the rounds before it.
+        del counts[_hidden(len(counts))]
+    errors = dict(zip(counts, model.errors_after(data, counts), strict=True))
     rounds = []
-    for each, error, bound in zip(model.rounds, errors, model.staged_bounds(), strict=True):
+    for count, (each, bound) in enumerate(zip(model.rounds, model.staged_bounds(), strict=True), 1):
         exact = isinstance(each.error, Fraction)
         rounds.append(
             {
@@ -22,7 +27,7 @@ def summary(model: Ensemble, data: Dataset, test: Dataset | None = None) -> dict
                 "error": float(each.error),
                 **({"exact_error": whole_fraction(each.error)} if exact else {}),
                 "alpha": each.alpha,
-                "training_error": error,
+                "training_error": errors.get(count),
                 "bound": bound,
             }
         )
@@ -30,26 +35,45 @@ def summary(model: Ensemble, data: Dataset, test: Dataset | None = None) -> dict
         "algorithm": model.algorithm,
         "rounds": rounds,
         "stop": str(model.stop.reason),
-        "training_error": errors[-1] if errors else model.error(data),
+        "error_measure": model.error_measure,
+        "training_error": errors[len(rounds)] if errors else model.error(data),
         "bound": model.bound,
         "test_error": None if test is None else model.error(test),
+        "training_metrics": model.metrics(data),
+        "test_metrics": None if test is None else model.metrics(test),
     }
+
+
+def _hidden(rounds: int) -> slice:
+    """The middle rounds of a long run."""
+    end = rounds - _LAST_ROUNDS_SHOWN
+    return slice(_FIRST_ROUNDS_SHOWN, end) if end > _FIRST_ROUNDS_SHOWN + 1 else slice(0)
 
 
 def summary_lines(model: Ensemble, results: dict[str, Any]) -> Iterator[str]:
     """`summary` for a person. The middle rounds of a long run are left out."""
     rows: list[tuple[object, ...]] = [
-        (number, it["hypothesis"], each.error, each.alpha, it["training_error"], it["bound"])
-        for number, (each, it) in enumerate(zip(model.rounds, results["rounds"], strict=True), 1)
+        (n, _brief(it["hypothesis"]), each.error, each.alpha, it["training_error"], it["bound"])
+        for n, (each, it) in enumerate(zip(model.rounds, results["rounds"], strict=True), 1)
     ]
-    if (hidden := len(rows) - _FIRST_ROUNDS_SHOWN - _LAST_ROUNDS_SHOWN) > 1:
-        gap = "...", f"({hidden} more rounds; --json lists all)", "", "", "", ""
-        rows[_FIRST_ROUNDS_SHOWN:-_LAST_ROUNDS_SHOWN] = [gap]
+    if count := len(rows[hidden := _hidden(len(rows))]):
+        rows[hidden] = [("...", f"({count} more rounds; --json lists all)", "", "", "", "")]
+    has_bound = results["bound"] is not None
     if rows:
         headers = "round", "hypothesis", "error", "alpha", "training error", "bound"
-        yield table(headers, rows, left=1)
+        shown = slice(None if has_bound else -1)
+        yield table(headers[shown], [row[shown] for row in rows], left=1)
         yield ""
     yield f"Rounds of {model.algorithm}: {len(model.rounds)}. It stopped because {model.stop}."
-    yield f"Training error: {figure(results['training_error'])} (bound {figure(results['bound'])})"
-    if results["test_error"] is not None:
-        yield f"Test error: {figure(results['test_error'])}"
+    yield f"Error measure: {results['error_measure']}."
+    bound = f" (bound {figure(results['bound'])})" if has_bound else ""
+    for part, aside in ("training", bound), ("test", ""):
+        if (error := results[f"{part}_error"]) is not None:
+            yield f"{part.title()} error: {figure(error)}{aside}"
+            for name, value in results[f"{part}_metrics"].items():
+                yield f"{part.title()} {name}: {figure(value)}"
+
+
+def _brief(hypothesis: str) -> str:
+    line = " ".join(hypothesis.splitlines())
+    return line if len(line) <= _WIDEST_HYPOTHESIS else f"{line[: _WIDEST_HYPOTHESIS - 3]}..."

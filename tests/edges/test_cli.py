@@ -133,7 +133,10 @@ GOOD = (
         ("[" * 100_000, "nested"),
         ("[]", "must be an object"),
         (GOOD.replace("0.34657359027997264", "9" * 5000), "number out of range"),
-        (GOOD.replace('"alpha"', '"alpha": 1, "alpha"'), 'given twice (Detected duplicate key "alpha"'),
+        (
+            GOOD.replace('"alpha"', '"alpha": 1, "alpha"'),
+            'given twice (Detected duplicate key "alpha"',
+        ),
         (GOOD.replace("[1, 1, 1]", "[1, 1]"), "round 1's predictions has 2 values"),
     ],
     ids=range(9),

@@ -1,30 +1,38 @@
-"""Reading a table: each column gets a kind, then its values."""
+"""Reading a table: the format is recognised, and each column gets a kind, then its values."""
 
 import shlex
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import partial
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from refboost.edges.files import FilePath, read_bytes
-from refboost.edges.tables.cells import (
-    MISSING,
-    MISSING_AMONG_NUMBERS,
-    Spelled,
-    mostly_numbers,
-    quoted,
-)
-from refboost.edges.tables.layout import Layout, lay_out
+from refboost.edges.tables.arff import is_arff, read_arff
+from refboost.edges.tables.cells import MISSING, Spelled, quoted
+from refboost.edges.tables.declared import Declared
+from refboost.edges.tables.kinds import Wishes, kind_of, kind_of_words, starts_with_numbers
+from refboost.edges.tables.layout import lay_out
+from refboost.edges.tables.letor import is_letor, read_letor
 from refboost.edges.tables.numbers import MARKS, decimal_mark, read_numbers
-from refboost.edges.tables.records import ENCODINGS, SEPARATORS, Source, open_source, records
+from refboost.edges.tables.records import (
+    ENCODINGS,
+    SEPARATORS,
+    Source,
+    as_text,
+    encoding_of,
+    open_source,
+    records,
+)
 from refboost.edges.tables.table import Kind, Table
 from refboost.values.errors import InputError
 
 SIZE_LIMIT = 1 << 30
-_SAMPLE_CHARACTERS = 5_000
+
+_Columns: TypeAlias = dict[str, NDArray[Any]]
 
 
 def read_table(
@@ -32,91 +40,112 @@ def read_table(
     *,
     like: Table | None = None,
     label: str | None = None,
+    labelled: bool = True,
     categorical: Collection[str] = (),
     text: Collection[str] = (),
+    numeric: Collection[str] = (),
     header: bool | None = None,
     decimal: str | None = None,
 ) -> Table:
-    """Read a delimited text file. The label is the last column unless it is named.
+    """Read delimited text, ARFF or LETOR. The label is the last column unless it is named.
 
     With `like`, the columns are matched by name, and take that table's order, kinds and label.
-    `header` and `decimal` ("." or ",") settle what the cells leave open.
+    In `categorical`, "all" stands for every column but the label, `text` and `numeric`.
+    `header` and `decimal` ("." or ",") settle what the cells of delimited text leave open.
     """
     if decimal not in (None, *MARKS):
         raise InputError(f"--decimal takes . or , but got {decimal!r}")
+    wishes = Wishes(like, label, labelled, categorical, text, numeric)
     data = read_bytes(path, SIZE_LIMIT)
     try:
-        source = open_source(data)
-        layout = lay_out(records(source), header, like.columns if like else ())
-        spelled = {column.name: column for column in layout.columns}
-        kinds = _matched(spelled, like) if like else _kinds(layout, label, categorical, text)
-        label = next(name for name, kind in kinds.items() if kind == "label")
-        any_spelling = label in categorical or bool(like and MISSING & set(like.labels))
-        _check_labels(spelled[label], any_spelling)
-
-        # A mark is a fact about the file, so only a training file of the same dialect lends one.
-        lent = like.decimal if like and like.separator == source.separator else None
-        numbers = [spelled[name] for name, kind in kinds.items() if kind == "number"]
-        if decimal is None and any("." in c.packed or "," in c.packed for c in numbers):
-            targets = [spelled[label]] if _starts_with_numbers(spelled[label]) else []
-            decimal = decimal_mark([*numbers, *targets], source.separator, lent)
-        columns = {name: _values(spelled[name], kind, decimal) for name, kind in kinds.items()}
+        encoding = encoding_of(data)
+        lines = partial(as_text, data, encoding)
+        if is_arff(lines()):
+            declared = read_arff(lines())
+        elif is_letor(lines()):
+            if not labelled:
+                raise InputError("a LETOR file has grades; give a table of features alone")
+            declared = read_letor(lines(), like.columns if like else ())
+        else:
+            return _delimited(str(path), open_source(data, encoding), wishes, header, decimal)
+        if not like and (header is not None or decimal is not None):
+            raise InputError(f"{declared.format} has no use for --header, --no-header or --decimal")
+        return _declared(str(path), declared, wishes)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _delimited(
+    path: str, source: Source, wishes: Wishes, header: bool | None, decimal: str | None
+) -> Table:
+    like = wishes.like
+    layout = lay_out(records(source), header, like.columns if like else ())
+    spelled = {column.name: column for column in layout.columns}
+    if wishes.label in layout.repeated_names:
+        raise InputError(f"the label {wishes.label!r} names several columns; rename all but one")
+    kinds = wishes.kinds(spelled, lambda name: kind_of(spelled[name]))
+    labels = [spelled[name] for name, kind in kinds.items() if kind == "label"]
+    for each in labels:
+        _check_labels(
+            each, each.name in wishes.categorical or bool(like and MISSING & set(like.labels))
+        )
+
+    # A mark is a fact about the file, so only a training file of the same dialect lends one.
+    lent = like.decimal if like and like.separator == source.separator else None
+    numbers = [spelled[name] for name, kind in kinds.items() if kind == "number"]
+    if decimal is None and any("." in c.packed or "," in c.packed for c in numbers):
+        targets = filter(starts_with_numbers, labels)
+        decimal = decimal_mark([*numbers, *targets], source.separator, lent)
+    columns = {name: _values(spelled[name], kind, decimal) for name, kind in kinds.items()}
+    mark = f", with a decimal {MARKS[decimal]}" if decimal else ""
+    how = f"{ENCODINGS[source.encoding]}, separated by {SEPARATORS[source.separator]}{mark}"
+    notes = f"Read as {how}.", *layout.description
+    return _table(path, columns, kinds, layout.columns[0].lines, notes, source.separator, decimal)
+
+
+def _declared(path: str, file: Declared, wishes: Wishes) -> Table:
+    def guess(name: str) -> Kind:
+        if file.columns[name].dtype != object:
+            return "number"
+        return "category" if name in file.nominal else kind_of_words(file.spelled(name).cells())
+
+    def values(name: str, kind: Kind) -> NDArray[Any]:
+        if kind == "label":
+            _check_labels(file.spelled(name), any_spelling=True)
+        if kind != "number":
+            return file.words(name)
+        is_words = file.columns[name].dtype == object
+        return read_numbers(file.spelled(name), ".", "") if is_words else file.columns[name]
+
+    kinds = wishes.kinds(file.columns, guess)
+    columns = {name: values(name, kind) for name, kind in kinds.items()}
+    notes = (f"Read as {file.format}.",)
+    return _table(path, columns, kinds, file.lines, notes, None, ".", file.query)
+
+
+def _table(
+    path: str,
+    columns: _Columns,
+    kinds: dict[str, Kind],
+    lines: Sequence[int],
+    notes: tuple[str, ...],
+    separator: str | None,
+    decimal: str | None,
+    query: str | None = None,
+) -> Table:
+    for values in columns.values():
+        values.flags.writeable = False
     return Table(
-        path=str(path),
+        path=path,
         columns=MappingProxyType(columns),
         kinds=MappingProxyType(kinds),
-        label=label,
-        lines=tuple(spelled[label].lines),
-        separator=source.separator,
+        label=next((name for name, kind in kinds.items() if kind == "label"), None),
+        lines=tuple(lines),
+        separator=separator,
         decimal=decimal,
-        description=_describe(source, layout, decimal, kinds, columns),
+        description=(*notes, *_describe(len(lines), kinds, columns)),
+        query=query,
     )
-
-
-def _kinds(
-    layout: Layout, label: str | None, categorical: Collection[str], text: Collection[str]
-) -> dict[str, Kind]:
-    names = [column.name for column in layout.columns]
-    if label in layout.repeated_names:
-        raise InputError(f"the label {label!r} names several columns; rename all but one")
-    label = names[-1] if label is None else label
-    for name in (label, *categorical, *text):
-        if name not in names:
-            raise InputError(f"there is no column {name!r}; the columns are {quoted(names)}")
-    for name in text:
-        if name == label or name in categorical:
-            raise InputError(f"column {name!r} cannot be text and also the label or categories")
-    given: dict[str, Kind] = dict.fromkeys(categorical, "category")
-    given.update(dict.fromkeys(text, "text"))
-    given[label] = "label"
-    return {column.name: given.get(column.name) or _kind(column) for column in layout.columns}
-
-
-def _kind(column: Spelled) -> Kind:
-    """A column that starts with numbers, or is mostly numbers, must be numbers throughout."""
-    if _starts_with_numbers(column):
-        return "number"
-    cells = column.cells()
-    empty = MISSING_AMONG_NUMBERS.issuperset(cells) and len(set(cells) - MISSING) < 2
-    return "number" if empty or mostly_numbers(cells) else "category"
-
-
-def _starts_with_numbers(column: Spelled) -> bool:
-    cells = column.packed[:_SAMPLE_CHARACTERS].split("\0")
-    return mostly_numbers(cells[:-1] if len(column.packed) > _SAMPLE_CHARACTERS else cells)
-
-
-def _matched(names: Collection[str], like: Table) -> dict[str, Kind]:
-    absent = [name for name in like.columns if name not in names]
-    extra = [name for name in names if name not in like.columns]
-    if absent or extra:
-        faults = [f"{w} {quoted(n)}" for w, n in (("lacks", absent), ("adds", extra)) if n]
-        raise InputError(
-            f"against {like.path}, it {' and '.join(faults)}; give both the same column names"
-        )
-    return dict(like.kinds)
 
 
 def _check_labels(column: Spelled, any_spelling: bool) -> None:
@@ -132,32 +161,16 @@ def _check_labels(column: Spelled, any_spelling: bool) -> None:
 
 
 def _values(column: Spelled, kind: Kind, decimal: str | None) -> NDArray[Any]:
-    values: NDArray[Any]
     if kind == "number":
         advice = f", or give --categorical {shlex.quote(column.name)} to read it as categories"
-        values = read_numbers(column, decimal or ".", advice)
-    else:
-        # Equal cells share one string.
-        shared: dict[str, str | None] = dict.fromkeys(MISSING if kind == "category" else [""])
-        values = np.array([shared.setdefault(cell, cell) for cell in column.cells()], dtype=object)
-    values.flags.writeable = False
-    return values
+        return read_numbers(column, decimal or ".", advice)
+    # Equal cells share one string.
+    shared: dict[str, str | None] = dict.fromkeys(MISSING if kind == "category" else [""])
+    return np.array([shared.setdefault(cell, cell) for cell in column.cells()], dtype=object)
 
 
-def _describe(
-    source: Source,
-    layout: Layout,
-    decimal: str | None,
-    kinds: dict[str, Kind],
-    columns: dict[str, NDArray[Any]],
-) -> tuple[str, ...]:
-    mark = f", with a decimal {MARKS[decimal]}" if decimal else ""
-    lines = [
-        f"Read as {ENCODINGS[source.encoding]}, separated by {SEPARATORS[source.separator]}{mark}.",
-        *layout.description,
-        f"Rows: {len(layout.columns[0].lines):,}. "
-        f"Number columns: {list(kinds.values()).count('number')}.",
-    ]
+def _describe(rows: int, kinds: dict[str, Kind], columns: _Columns) -> tuple[str, ...]:
+    lines = [f"Rows: {rows:,}. Number columns: {list(kinds.values()).count('number')}."]
     for kind, heading in (("category", "Categories"), ("text", "Text"), ("label", "Label")):
         if names := [name for name in kinds if kinds[name] == kind]:
             lines.append(f"{heading}: {quoted(names)}.")

@@ -35,8 +35,7 @@ class Source:
     separator: str
 
 
-def open_source(data: bytes) -> Source:
-    """Find the encoding and the separator."""
+def encoding_of(data: bytes) -> str:
     # Cells need not look like prose, so the first encoding that decodes the file is taken.
     matches = from_bytes(
         data, cp_isolation=list(ENCODINGS), threshold=float("inf"), preemptive_behaviour=False
@@ -45,7 +44,12 @@ def open_source(data: bytes) -> Source:
     encoding = next((name for name in ENCODINGS if name in possible), None)
     if encoding is None:
         raise InputError(_NOT_A_TABLE)
-    sample = "".join(_text(data, encoding).readlines(_SAMPLE_CHARACTERS))
+    return encoding
+
+
+def open_source(data: bytes, encoding: str) -> Source:
+    """Find the separator."""
+    sample = "".join(as_text(data, encoding).readlines(_SAMPLE_CHARACTERS))
     if "\0" in sample:
         raise InputError(_NOT_A_TABLE)
     return Source(data, encoding, _separator(sample))
@@ -57,7 +61,7 @@ def records(source: Source) -> Iterator[Record]:
     raw: list[str] = []
 
     def remembered() -> Iterator[str]:
-        for text in _text(source.data, source.encoding):
+        for text in as_text(source.data, source.encoding):
             raw.append(text)
             yield text
 
@@ -71,7 +75,7 @@ def records(source: Source) -> Iterator[Record]:
         raw.clear()
 
 
-def _text(data: bytes, encoding: str) -> io.TextIOWrapper:
+def as_text(data: bytes, encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf_8_sig" if encoding == "utf_8" else encoding)
 
 

@@ -20,17 +20,19 @@ class Table:
 
     A number column is float64 with NaN for missing. A category or text column holds str, with
     None for missing. The label column holds str as spelled, so 1 and 01 stay apart, and is
-    never missing. `decimal` is None if nothing in the file shows the mark.
+    never missing. `decimal` is None if nothing in the file shows the mark. `query` is the column
+    that the format itself declares to hold each row's query.
     """
 
     path: str
     columns: Mapping[str, NDArray[Any]]
     kinds: Mapping[str, Kind]
-    label: str
+    label: str | None
     lines: tuple[int, ...]
-    separator: str
+    separator: str | None
     decimal: str | None
     description: tuple[str, ...]
+    query: str | None = None
 
     @property
     def features(self) -> dict[str, NDArray[Any]]:
@@ -40,13 +42,19 @@ class Table:
     @property
     def labels(self) -> NDArray[np.object_]:
         """The labels as the file spells them."""
-        return self.columns[self.label]
+        return self.columns[self._label]
+
+    @property
+    def _label(self) -> str:
+        if self.label is None:
+            raise InputError(f"{self.path} was read without a label")
+        return self.label
 
     def numeric_labels(self) -> NDArray[np.float64]:
         """The labels as the targets of a regression; refused by line if one is not a number."""
-        column = Spelled(self.label, "\0".join(self.labels), self.lines)
+        column = Spelled(self._label, "\0".join(self.labels), self.lines)
         try:
-            mark = self.decimal or decimal_mark([column], self.separator, None)
+            mark = self.decimal or decimal_mark([column], self.separator or ",", None)
             targets = read_numbers(column, mark, "")
             for row in np.flatnonzero(np.isnan(targets)):
                 raise column.refusal(self.labels[row], "is no target; fill it in or remove the row")
