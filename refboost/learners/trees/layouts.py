@@ -86,11 +86,12 @@ class _Counted(Layout):
     def _tally(self, level: Level, ranks: Array, gaps: Mask | None) -> Tally:
         width, lines = self.distinct.shape[1], np.arange(len(ranks))[:, None]
         per_line = len(level.groups) * width
-        counters = ranks.take(level.rows, axis=1) + level.group_of_row * width
+        first_counter = level.group_of_row * width
 
         def counted(integers: Array) -> Array:
             sums = np.zeros((len(ranks), per_line), dtype=np.int64)
-            for line, places in enumerate(counters):
+            for line, column in enumerate(ranks):
+                places = column.take(level.rows) + first_counter
                 np.add.at(sums[line], places, integers if gaps is None else integers * ~gaps[line])
             return sums.ravel()
 

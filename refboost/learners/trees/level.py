@@ -55,12 +55,13 @@ class Runs:
 
     def accumulate(self, integers: Array) -> Array:
         """Overwrite `integers` with their running sums, which start afresh in each run."""
+        integers.cumsum(axis=-1, out=integers)
         if len(self) > 1:
-            integers[..., self.starts[1:]] -= self.sums(integers)[..., :-1]
-        return integers.cumsum(axis=-1, out=integers)
-
-    def lasts(self, values: Array) -> Array:
-        return values.take(self.starts + self.sizes - 1, axis=-1)
+            # The sum over all runs may wrap around, but each difference of two is still exact.
+            earlier = integers.take(self.starts - 1, axis=-1)
+            earlier[..., 0] = 0
+            integers -= self.spread(earlier)
+        return integers
 
     def first_reaching(self, values: Array, least: Array) -> Indices:
         """The flat position of each run's first value that is at least `least`. One must be."""
