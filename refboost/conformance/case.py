@@ -42,6 +42,8 @@ class Case:
         else:
             if algorithm.task.outputs is Outputs.PER_CLASS:
                 trace = _in_class_order(trace, data)
+            elif algorithm.task.has_classes:
+                trace = _in_sign_order(trace, data)
             predictions = tuple(
                 algorithm.task.checked(each.predictions, data, f"round {number}'s predictions")
                 for number, each in enumerate(trace.rounds, start=1)
@@ -88,7 +90,7 @@ class Case:
     def declaring(self, **declared: Any) -> Self:
         """The case as it would be if the trace had declared more."""
         trace = evolve(self.trace, **declared)
-        changes_data = declared.keys() & {"algorithm", "classes", "initial_weights"}
+        changes_data = declared.keys() & {"algorithm", "classes", "initial_weights", "labels"}
         return self.of(trace) if changes_data else evolve(self, trace=trace)
 
     def first_rounds(self, count: int) -> Self:
@@ -121,8 +123,7 @@ def _in_class_order(trace: Trace, data: Dataset) -> Trace:
     """Numbers for each class follow the declared classes; the specification's are ascending."""
     if trace.classes is None:
         return trace
-    order = cell.positions(data.classes, trace.classes)
-    cell.refuse_first(order < 0, data.classes, "the sorted labels", "is not a declared class")
+    order = _declared_order(trace.classes, data)
 
     def reordered(values: Array) -> Array:
         return values[:, order] if values.shape[1:] == order.shape else values
@@ -136,6 +137,24 @@ def _in_class_order(trace: Trace, data: Dataset) -> Trace:
         for each in trace.rounds
     )
     return evolve(trace, classes=data.classes, rounds=rounds)
+
+
+def _in_sign_order(trace: Trace, data: Dataset) -> Trace:
+    """A positive confidence is for the second declared class; in the specification, the greater."""
+    if trace.classes is None:
+        if len(data.classes) == 1:
+            raise InputError("the rows have one class, of unknown sign; list both in classes")
+        return trace
+    if _declared_order(trace.classes, data)[0] == 0:
+        return trace
+    rounds = tuple(evolve(each, predictions=-each.predictions) for each in trace.rounds)
+    return evolve(trace, classes=data.classes, rounds=rounds)
+
+
+def _declared_order(declared: Array, data: Dataset) -> Array:
+    order = cell.positions(data.classes, declared)
+    cell.refuse_first(order < 0, data.classes, "the sorted labels", "is not a declared class")
+    return order
 
 
 def _require_something_to_check(case: Case) -> None:

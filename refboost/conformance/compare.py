@@ -171,6 +171,6 @@ def _round_departure(
             slack += min(ours.past_chance, noise + allowed.RELATIVE) * per_log_odds
         if math.isnan(theirs.alpha) or not (is_perfect or difference <= slack):
             return Departure(number, "alpha", alpha, theirs.alpha)
-        if not is_perfect:
+        if not is_perfect and per_log_odds:  # The least learning rate leaves no vote at all.
             tolerance = tolerance.after(alpha / per_log_odds, difference / per_log_odds)
     return None

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from refboost.algorithms import ALGORITHMS
 from refboost.laws.definition import law
 from refboost.laws.outcome import HELD, Outcome, equal, equal_logs, near, violation
 from refboost.laws.run import Run
@@ -44,23 +45,29 @@ def _distributions(run: Run) -> Iterator[tuple[int, str, Weights]]:
             yield stage.number, f"D_{stage.number + 1}", Weights.of(stage.after.weights)
 
 
-@law(Run, NOTES, *DISCRETE)
+@law(Run, NOTES, *ALGORITHMS)
 def weights_normalised(run: Run) -> Iterator[Outcome]:
     """At any learning rate, every D_t is non-negative and sums to 1."""
     for number, name, weights in _distributions(run):
-        for row in np.flatnonzero(np.isnan(weights.logs)):
+        for row, *_ in np.argwhere(np.isnan(weights.logs)):
             yield violation(f"{name} of {row_name(row)} is negative or no number").at(number)
         total = weights.mass(np.ones(len(run.data), dtype=bool))
         yield equal(f"the sum of {name}", total, Fraction(1), slack_for(weights)).at(number)
 
 
-@law(Run, NOTES, *DISCRETE)
+@law(Run, NOTES, *ALGORITHMS)
 def support_kept(run: Run) -> Iterator[Outcome]:
-    """At any learning rate, D_t is positive on exactly the rows of positive starting weight."""
+    """At any learning rate, D_t is positive on exactly the rows of positive starting weight.
+
+    Where a row has several weights, D_t is positive exactly where D_1 is, and only on such rows.
+    """
     given = run.data.weights > 0
     for number, name, weights in _distributions(run):
-        for row in np.flatnonzero((weights.logs > -math.inf) != given):
-            state = "0, should be positive" if given[row] else "positive, should be 0"
+        support = weights.logs > -math.inf
+        if given.ndim < support.ndim:
+            given = given[:, None] & support
+        for row, *column in np.argwhere(support != given):
+            state = "0, should be positive" if given[row, *column] else "positive, should be 0"
             yield violation(f"{name} of {row_name(row)} is {state}").at(number)
         yield HELD
 

@@ -15,6 +15,7 @@ from refboost.learners.presort import Amounts, Presorted
 from refboost.learners.stump import Stump
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import float_distribution
+from refboost.values.errors import InputError
 from refboost.values.features import Features
 from refboost.values.grid import GRID_BITS
 from refboost.values.hypothesis import Hypothesis, Learner, Seed
@@ -73,6 +74,10 @@ class OnOrOff(Grading):
         return np.asarray(sums > _SLACK, dtype=float)
 
 
+def smoothed_odds(up: Floats, down: Floats, smoothing: float) -> Floats:
+    return (up + smoothing) / (down + smoothing)
+
+
 @frozen
 class Confidence(Grading):
     """ln((W+ + s) / (W- + s)) / 2, in the cells with the least sum of sqrt(W+ W-).
@@ -90,8 +95,8 @@ class Confidence(Grading):
         return np.asarray(-np.sqrt(np.multiply(sums[:half], sums[half:], dtype=float)).sum(axis=0))
 
     def outputs(self, sums: Array) -> Floats:
-        up, down = np.split(sums / 2.0**GRID_BITS + self.smoothing, 2)
-        confidences = np.log(up / down) / 2
+        up, down = np.split(sums / 2.0**GRID_BITS, 2)
+        confidences = np.log(smoothed_odds(up, down, self.smoothing)) / 2
         return np.where(abs(confidences) > ROUNDING, confidences, 0.0)
 
 
@@ -164,6 +169,8 @@ class GradedClassifier(PullLearner):
     grading: GradingFor
 
     def prepare(self, data: Dataset) -> Callable[[Pulls, Seed], Graded]:
+        if data.is_multilabel:
+            raise InputError("learner predicts one class a row, but labels holds sets; use stump")
         classify = self.learner.prepare(data)
 
         def search(pulls: Pulls, seed: Seed) -> Graded:

@@ -90,7 +90,7 @@ class Classifier(Additive):
     def _errors(self, data: Dataset, stages: Iterable[Floats]) -> list[float]:
         truth = self.schema.class_indices(data.labels, len(data))
         weights = self.judged_weights(data)
-        return [float(weights.mass(totals.argmax(axis=0) != truth)) for totals in stages]
+        return [float(weights.mass(self._positions(totals) != truth)) for totals in stages]
 
     def _log_shares(self, totals: Floats) -> Floats:
         return totals
@@ -102,7 +102,11 @@ class Classifier(Additive):
             yield self._settled(scores, votes, count, table)
 
     def _winners(self, totals: Floats) -> Array:
-        return np.asarray(self.classes[totals.argmax(axis=0)])
+        return np.asarray(self.classes[self._positions(totals)])
+
+    def _positions(self, totals: Floats) -> Array:
+        """A signed score has two totals even if there is only one class."""
+        return np.asarray(totals[: len(self.classes)].argmax(axis=0))
 
     def _totals(self, features: Any) -> Floats:
         table = self.schema.encode(features)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Set
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -184,7 +185,8 @@ class Dataset(Value):
     @cached_property
     def distinct_rows(self) -> int:
         """How many different rows, with their labels, have weight."""
-        cells = map(bytes, np.ascontiguousarray(self.features.values + 0.0))
+        values = self.features.values  # Both 0 and NaN have several spellings in bytes.
+        cells = map(bytes, np.ascontiguousarray(np.where(np.isnan(values), np.nan, values + 0.0)))
         documents = (text.documents for _, text in self.features.texts)
         rows = zip(cells, self.labels.tolist(), *documents, strict=True)
         return len(set(compress(rows, self.weights > 0)))
@@ -211,6 +213,12 @@ def _are_sets(labels: Array) -> bool:
     return len(labels) > 0 and isinstance(labels[0], Set)
 
 
+def _is_label(member: object) -> bool:
+    if isinstance(member, float | np.floating):
+        return bool(np.isfinite(member))
+    return isinstance(member, str | np.bool_ | Real)
+
+
 def _extra(values: Any, name: str) -> Array:
     """A list of values, or of equally long lists such as pairs."""
     if getattr(values, "ndim", 1) == 2:
@@ -232,6 +240,8 @@ def checked_labels(labels: Any, rows: int, name: str = "labels") -> Array:
     if _are_sets(cells):
         others = np.array([not isinstance(each, Set) for each in cells])
         cell.refuse_first(others, cells, name, "is not a set, as the first row's labels are")
+        faulty = np.array([not all(map(_is_label, each)) for each in cells])
+        cell.refuse_first(faulty, cells, name, "holds what is not a string or a finite number")
         return sealed(np.fromiter(map(frozenset, cells), dtype=object, count=rows))
     return sealed(cells.copy())
 

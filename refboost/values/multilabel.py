@@ -19,6 +19,10 @@ class MultiLabeller(Additive):
 
     error_measure = "Hamming loss"
 
+    @property
+    def classes(self) -> Array:
+        return self.schema.classes
+
     def scores(self, features: Any) -> Floats:
         """Rows by labels."""
         return self._scores(self.schema.encode(features)).T
@@ -52,10 +56,10 @@ class MultiLabeller(Additive):
         return scores > ROUNDING * votes
 
     def _sets(self, chosen: Mask) -> Array:
-        sets = (frozenset(self.schema.classes[row].tolist()) for row in chosen)
+        sets = (frozenset(self.classes[row].tolist()) for row in chosen)
         return np.fromiter(sets, dtype=object, count=len(chosen))
 
     def _hamming(self, data: Dataset, chosen: Mask) -> float:
         """The share of the (row, label) pairs that are wrong, over the labels that it knows."""
-        wrong = chosen != memberships(data.labels, self.schema.classes)
+        wrong = chosen != memberships(data.labels, self.classes)
         return float(float_distribution(data.weights).mean(wrong.mean(axis=1)))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from refboost.algorithms import ALGORITHMS
 from refboost.conformance import strategies
 from refboost.laws import Law
+from tests.algorithms import problems
 
 RATE_ONE = strategies.run_settings(st.just(1.0))
 
@@ -38,3 +39,14 @@ def case(law, *faults, **options):
     any_rate = strategies.run_settings(strategies.learning_rates())
     corners = runs_for(law) | runs_for(law, settings=any_rate, rounds=12)
     return Case(law, runs_for(law, **options), {each.__name__: each for each in faults}, corners)
+
+
+def any_algorithm_case(law, *faults, **options):
+    """As `case`, with data and learners drawn to suit each algorithm's task."""
+
+    def runs(rates, **chosen):
+        return st.one_of([problems.runs(ALGORITHMS[it], rates, **chosen) for it in law.algorithms])
+
+    subjects = runs(st.sampled_from([1.0, 1.0, 0.5, 2.0]), **options)
+    corners = runs(strategies.learning_rates(), rounds=12)
+    return Case(law, subjects, {each.__name__: each for each in faults}, corners)

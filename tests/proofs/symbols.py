@@ -139,6 +139,8 @@ class Logarithm:
     def __mul__(self, factor):
         return Logarithm(self.of, self.multiple * factor)
 
+    __rmul__ = __mul__
+
     def __truediv__(self, divisor):
         return self * (1 / divisor)
 

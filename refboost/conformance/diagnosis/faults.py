@@ -236,6 +236,8 @@ def capped_alphas(plain: Comparison) -> Iterator[Variant]:
 
 
 def constant_votes(plain: Comparison) -> Iterator[Variant]:
+    if plain.case.algorithm.log_odds_share is None:  # Its votes should be constant.
+        return
     rounds = plain.case.trace.rounds
     if len({each.alpha for each in rounds}) == 1 and (len(rounds) > 2 or rounds[0].alpha == 1):
         vote = rounds[0].alpha / plain.scale

@@ -58,7 +58,8 @@ def diagnose(plain: Comparison, any_scale: bool = False) -> Diagnosis:
     rivals = ", ".join(other.id for other, _ in others if not other.is_catch_all)
     notes = [f"These would give the same trace; more rounds may tell: {rivals}."] if rivals else []
     words = cause.words.format(replay.variant.detail)
-    return Diagnosis(replay, cause.law or _RULES[departure.quantity], words, cause.id, tuple(notes))
+    law = cause.law if plain.case.predicts_classes else None  # They speak of right and wrong rows.
+    return Diagnosis(replay, law or _RULES[departure.quantity], words, cause.id, tuple(notes))
 
 
 def _explanation(cause: Cause, plain: Comparison, any_scale: bool) -> Comparison | None:

@@ -1,11 +1,11 @@
 from refboost import laws
 from refboost.conformance.strategies import contested_samples
 from tests.laws import faults
-from tests.laws.case import RATE_ONE, case
+from tests.laws.case import RATE_ONE, any_algorithm_case, case
 
 CASES = [
-    case(laws.weights_normalised, faults.never_normalises),
-    case(laws.support_kept, faults.drops_light_rows),
+    any_algorithm_case(laws.weights_normalised, faults.never_normalises),
+    any_algorithm_case(laws.support_kept, faults.drops_light_rows),
     case(
         laws.last_hypothesis_no_edge,
         faults.shrinks_the_wrong_rows,

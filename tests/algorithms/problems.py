@@ -1,0 +1,141 @@
+"""Data and weak learners for any algorithm, drawn from what it declares and what it accepts."""
+
+from functools import cache
+
+import numpy as np
+from attrs import evolve, frozen
+from hypothesis import strategies as st
+
+from refboost import InputError
+from refboost.conformance.strategies import Lookup, Sample, samples, weak_learners
+from refboost.laws import Run
+from refboost.learners.graded import Graded, PullLearner
+from refboost.learners.tasks import Outputs
+
+ROUNDS = 5
+
+EXTRAS = {"queries": (0, 1), "is_source": (False, True), "pairs": (), "pair_weights": ()}
+"""The values that a row may have, a plain one first. Listed pairs stand in place of queries."""
+
+
+@frozen
+class Problem:
+    algorithm: object
+    sample: Sample
+    extras: dict
+
+    @classmethod
+    def plain(cls, algorithm, labels):
+        """A row for each label, on a line."""
+        rows = tuple((float(row),) for row in range(len(labels)))
+        extras = {name: EXTRAS[name][:1] * len(rows) for name in algorithm.extras if EXTRAS[name]}
+        return cls(algorithm, Sample(rows, tuple(labels), (1,) * len(rows)), extras)
+
+    def dataset(self):
+        return self.sample.dataset().with_extras(**self.extras)
+
+    def taking(self, rows):
+        extras = {name: tuple(each[row] for row in rows) for name, each in self.extras.items()}
+        return evolve(self, sample=self.sample.taking(rows), extras=extras)
+
+    def changing(self, **fields):
+        return evolve(self, sample=evolve(self.sample, **fields))
+
+    def settings(self, **given):
+        return self.algorithm.settings_from(requested_rounds=ROUNDS, **given)
+
+    def is_accepted(self, **given):
+        try:
+            self.algorithm.start(self.dataset(), self.settings(**given))
+        except InputError:
+            return False
+        return True
+
+    def run(self, rounds=ROUNDS, learner=None, seed=0, **given):
+        options = {"learner": learner, "settings": self.settings(**given), "seed": seed}
+        return Run.of(self.algorithm, self.dataset(), rounds, **options)
+
+    def fit(self, rounds=ROUNDS, learner=None, seed=0, **given):
+        settings = self.settings(**given)
+        return self.algorithm.fit_with(self.dataset(), rounds, settings, learner, seed)
+
+
+def as_set(label):
+    return frozenset(bit for bit in range(3) if label >> bit & 1)
+
+
+@cache
+def accepts(algorithm, labels, **given):
+    return Problem.plain(algorithm, labels).is_accepted(**given)
+
+
+def arithmetics(algorithm):
+    """Values for `exact`."""
+    return st.booleans() if accepts(algorithm, (0, 1), exact=True) else st.just(False)
+
+
+@st.composite
+def problems(draw, algorithm, *, sets=True, **options):
+    """`samples` in the algorithm's terms. One that it refuses gains two rows that it must take."""
+    kinds = [int if algorithm.task.has_classes else lambda label: 1.5 * label**2 - 2]
+    if sets and accepts(algorithm, (as_set(1), as_set(2))):
+        kinds.append(as_set)
+    kind = draw(st.sampled_from(kinds))
+    most = 4 if accepts(algorithm, (0, 1, 2)) else 2
+    sample = draw(samples(**{"max_classes": most, **options}))
+    size, anchors = len(sample.rows), Problem.plain(algorithm, [kind(0), kind(1)])
+    extras = {
+        name: draw(st.tuples(*[st.sampled_from(EXTRAS[name])] * size)) for name in anchors.extras
+    }
+    labels = tuple(map(kind, sample.labels))
+    problem = Problem(algorithm, sample, extras).changing(labels=labels)
+    if problem.is_accepted():
+        return problem
+    extras = {name: each + anchors.extras[name] for name, each in extras.items()}
+    return evolve(problem, extras=extras).changing(
+        rows=(*sample.rows, sample.rows[0], sample.rows[-1]),
+        labels=labels + anchors.sample.labels,
+        weights=(*sample.weights, 1, 1),
+    )
+
+
+@frozen
+class AnyNumbers(PullLearner):
+    """Gives each distinct row random `values`, mirrored if that follows the pulls better."""
+
+    values: tuple
+    salt: int
+
+    def prepare(self, data):
+        keys = dict.fromkeys(row.tobytes() for row in data.features.values)
+        cells = Lookup(data.schema, tuple((key, cell) for cell, key in enumerate(keys)))
+
+        def search(pulls, seed):
+            shape = len(keys), *pulls.up.shape[1:]
+            leaves = np.random.default_rng([self.salt, *seed]).choice(self.values, shape)
+            mirrored = min(self.values) + max(self.values) - leaves
+            gain = (
+                (pulls.up - pulls.down) * (leaves - mirrored)[cells.outputs(data.features)]
+            ).sum()
+            return Graded(data.schema, cells, leaves if gain >= 0 else mirrored)
+
+        return search
+
+
+def learners(algorithm):
+    """The algorithm's default learner, or one of arbitrary hypotheses."""
+    task = algorithm.task
+    if task.outputs is Outputs.CLASS:
+        return st.none() | weak_learners()
+    if not isinstance(task.learner(None), PullLearner):
+        return st.none()
+    values = (0.0, 0.25, 1.0) if task.output_range == (0, 1) else (-2.0, -0.3, 0.0, 1.0, 2.0)
+    return st.none() | st.builds(AnyNumbers, st.just(values), st.integers(0, 99))
+
+
+@st.composite
+def runs(draw, algorithm, rates, *, learner=None, rounds=ROUNDS, **options):
+    problem, rate = draw(problems(algorithm, **options)), draw(rates)
+    exact = draw(arithmetics(algorithm)) and rate in (1, 2)
+    chosen = draw(learners(algorithm) if learner is None else learner)
+    return problem.run(rounds, chosen, learning_rate=rate, exact=exact, bit_budget=2048)
