@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
+
 from refboost.conformance.compare import Comparison, compare
 from refboost.conformance.replay import Moment, Variant, log_odds
 from refboost.conformance.tolerance import SMOOTHING
@@ -84,6 +86,10 @@ def _conventions(plain: Comparison) -> Iterator[tuple[Variant, str]]:
     has_more = plain.case.predicts_classes and len(labels) > len(plain.case.data.classes)
     if trace.classes is None and has_more:
         yield Variant(declares={"classes": labels}), "It counts classes that have no weight."
+    if not plain.case.algorithm.task.has_classes:
+        with np.errstate(over="ignore"):
+            single = plain.case.data.targets.astype(np.float32).astype(float)
+        yield Variant(declares={"labels": single}), "It rounds the labels to float32."
     if plain.departure is None or plain.departure.round is None:
         return
     # A guard shows once some error is small enough for it to move a vote.

@@ -164,6 +164,8 @@ def _updated(moment: Moment, specified_alpha: float, after: Any, variant: Varian
     """The next state: `step`'s own wherever it gave one, taken at the variant's size."""
     state = moment.state
     size = moment.log_step if variant.log_step is None else variant.log_step(moment)
+    if size == specified_alpha == 0 and not isinstance(after, Stop):
+        return after  # A round with no vote may still move weights, as in TrAdaBoost.
     if size == 0 or not abs(size) < LARGEST_LOG:
         return state if isinstance(after, Stop) or size == 0 else after
     if variant.raised is None and not isinstance(after, Stop) and specified_alpha:

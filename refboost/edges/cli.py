@@ -132,7 +132,9 @@ def _probe(commands: Any) -> None:
     )
     command.add_argument("command", nargs="+", metavar="COMMAND", help="the program, after --")
     add = command.add_argument_group("the problems").add_argument
-    add("--algorithm", metavar="A", help="adaboost (the default), adaboost.m1 or samme")
+    add(
+        "--algorithm", metavar="A", help="adaboost (the default), adaboost.m1, samme or adaboost.r2"
+    )
     add("--seed", type=int, metavar="S", help="default: 0")
     add("--cases", type=int, metavar="N", help="how many to set (default: 400)")
     add("--initial-weights", action="store_true", help="the program supports this field")

@@ -9,6 +9,7 @@ holds (3 checks)
 # ruff: noqa: F403
 from typing import Any
 
+from refboost.laws.confidence import *
 from refboost.laws.definition import Law as Law
 from refboost.laws.definition import law as law
 from refboost.laws.margins import *
@@ -16,9 +17,12 @@ from refboost.laws.multiclass import *
 from refboost.laws.optimisation import *
 from refboost.laws.outcome import Outcome as Outcome
 from refboost.laws.outcome import Verdict as Verdict
+from refboost.laws.ranking import *
+from refboost.laws.regression import *
 from refboost.laws.run import Run as Run
 from refboost.laws.symmetries import *
 from refboost.laws.training_error import *
+from refboost.laws.transfer import *
 from refboost.laws.weights import *
 from refboost.values.errors import InputError, shown
 

@@ -66,15 +66,19 @@ def three_forms_agree(run: Run) -> Iterator[Outcome]:
             yield same_predictions(run, positions, beside, taken[-1].drift)
 
 
+def bound_factor(run: Run, error: Number, rest: Number, vote: float, classes: int = 2) -> Number:
+    """e exp(vote / 2) + (1 - e) exp(-vote / 2); at learning rate 1, from the error alone."""
+    if error == 0:
+        return 0.0
+    if run.settings.learning_rate == 1:
+        return product(classes / math.sqrt(classes - 1), sqrt(error), sqrt(rest))
+    return product(error, exp(vote / 2)) + product(rest, exp(-vote / 2))
+
+
 def _bound(run: Run, classes: int) -> Iterator[Outcome]:
     bound: Number = 1.0
     for step, error in with_training_errors(run):
-        factor: Number = 0.0
-        if step.error != 0 and run.settings.learning_rate == 1:
-            factor = product(classes / math.sqrt(classes - 1), sqrt(step.error), sqrt(step.rest))
-        elif step.error != 0:
-            half = step.log_odds / 2
-            factor = product(step.error, exp(half)) + product(step.rest, exp(-half))
+        factor = bound_factor(run, step.error, step.rest, step.log_odds, classes)
         bound = product(bound, factor)
         yield error_within(step, error, bound)
         reported = equal("the bound's factor", step.reported.bound_factor, factor, step.slack)

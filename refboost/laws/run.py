@@ -4,7 +4,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any, Self
 
-from attrs import evolve, frozen
+from attrs import asdict, evolve, frozen
 
 from refboost.algorithms import algorithm_named
 from refboost.algorithms.loop import Algorithm, Stage, checked_data
@@ -46,6 +46,8 @@ class Run(Value):
         chosen = getattr(algorithm, "ALGORITHM", algorithm)
         if not isinstance(chosen, Algorithm):
             raise InputError(f"algorithm must be one such as adaboost, not {shown(algorithm)}")
+        if not isinstance(settings, chosen.settings):
+            settings = chosen.settings_from(**{"requested_rounds": rounds, **asdict(settings)})
         weak = chosen.task.learner(learner)
         stream = chosen.run_with(data, settings, weak, seed)
         stages = tuple(islice(stream, whole_number(rounds, "rounds")))

@@ -33,12 +33,15 @@ class Pairs(Value):
     def of(cls, data: Dataset) -> Self:
         """The pairs that `data` lists, or else those of unequal grade within each query."""
         listed = data.extra("pairs")
+        if listed is None and data.extra("pair_weights") is not None:
+            raise InputError("pair_weights is given, but pairs is not")
         rows, places, logs = _graded(data) if listed is None else _listed(listed, data)
         logs = logs + float_distribution(data.weights).logs[rows]
         # Weightless entries are deleted, and so is a block that is left with only one side.
         kept = (logs > -math.inf) & np.isin(places ^ 1, places[logs > -math.inf])
         if not kept.any():
-            raise InputError("there is no pair to order: no query has rows of different grades")
+            why = "no query has rows of different grades" if listed is None else "none has weight"
+            raise InputError(f"there is no pair to order: {why}")
         blocks = np.unique(places[kept] >> 1, return_inverse=True)[1]
         return cls(len(data), rows[kept], 2 * blocks + (places[kept] & 1), logs[kept])
 

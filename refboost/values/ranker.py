@@ -43,7 +43,7 @@ class Ranker(Additive):
         return ndcg(data.targets[rows], scores[rows], query_numbers(data)[rows], k)
 
     def metrics(self, data: Dataset) -> dict[str, float]:
-        is_graded = data.extra("pairs") is None and data.targets.min() >= 0
+        is_graded = data.extra("pairs") is None and data.targets[data.weights > 0].min() >= 0
         return {"ndcg@10": self.ndcg(data)} if is_graded else {}
 
     def answer_range(self, features: Any, doubt: float) -> tuple[Floats, Floats]:
@@ -66,9 +66,8 @@ def ndcg(grades: Floats, scores: Floats, queries: Indices, k: int = 10) -> float
     cell.refuse_first(grades < 0, grades, "labels", "is a negative grade, which has no gain")
     best = np.zeros(queries.max() + 1)
     np.maximum.at(best, queries, grades)
-    gains = np.exp2(grades - best[queries]) - np.exp2(
-        -best[queries]
-    )  # Scaled, so as not to overflow.
+    # (2**grade - 1) / 2**best, in a form that neither overflows nor cancels.
+    gains = np.exp2(grades - best[queries]) * -np.expm1(-grades * math.log(2))
     ideal = _discounted(gains, grades, queries, k)
     if not ideal.any():
         raise InputError("NDCG needs a row with a grade above 0")

@@ -7,7 +7,7 @@ from operator import mul
 
 import pytest
 
-from refboost import Dataset, adaboost, m1, samme
+from refboost import Dataset, adaboost, m1, r2, samme, tradaboost
 from refboost.edges.example import ten_points
 
 
@@ -63,3 +63,25 @@ def test_the_training_error_can_rise():
     assert [each.hypothesis.threshold for each in model.rounds] == [None, 4.5]
     assert list(model.staged_errors(data)) == pytest.approx([2 / 9, 3 / 9])
     assert list(model.staged_bounds()) == pytest.approx([0.831, 0.682], abs=5e-4)
+
+
+def test_the_product_does_not_bound_the_squared_error():
+    for scale in 1, 100:
+        data = Dataset.from_arrays([[0]] * 5, [0, 0, 0, 0, 10 * scale])
+        model = r2.fit(data, 1)
+        assert model.rounds[0].error == pytest.approx(2 / 5)
+        assert two_class_bounds(model) == pytest.approx([0.980], abs=5e-4)
+        assert model.error(data) == pytest.approx(16 * scale**2)
+
+
+def test_the_product_does_not_bound_the_plain_target_error():
+    source = Dataset.from_arrays([[0], [5], [7], [5], [7]], [0, 0, 1, 1, 0])
+    target = Dataset.from_arrays([[5], [2], [0], [1]], [0, 1, 0, 0])
+    data = tradaboost.with_source(target, source, balanced=False)
+    model = tradaboost.fit(data, 7)
+    voters = model.rounds[3:]
+    assert [each.error for each in voters] == pytest.approx([1 / 7, 5 / 24, 7 / 38, 6 / 31])
+    assert math.prod(each.bound_factor for each in voters) == pytest.approx(0.348, abs=5e-4)
+    assert (model.predict(target.features).tolist(), model.error(data)) == ([0, 1, 1, 1], 0.5)
+    weights = next(islice(tradaboost.run(data, 7), 3, None)).weights
+    assert weights[2:4].sum() / weights[:4].sum() == pytest.approx(1 / 7)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from attrs import frozen
 from hypothesis.strategies import SearchStrategy
 
-from refboost.conformance.probing import classification, generating, handpicked
+from refboost.conformance.probing import classification, generating, handpicked, regression
 from refboost.conformance.probing.classification import Opportunity
 from refboost.conformance.probing.problem import Problem
 from refboost.conformance.trace import Trace
@@ -42,6 +42,13 @@ SUBJECTS = {
     "adaboost": _classifier(2),
     "adaboost.m1": _classifier(3, 2, 4),
     "samme": _classifier(3, 2, 5),
+    "adaboost.r2": Subject(
+        regression.long_runs,
+        regression.hard_problems,
+        partial(generating.classification_problems, regression.LEVELS),
+        regression.fair,
+        regression.opportunity,
+    ),
 }
 
 

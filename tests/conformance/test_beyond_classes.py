@@ -1,0 +1,101 @@
+"""`check` and `probe` on separate implementations of R2, RankBoost and TrAdaBoost."""
+
+import numpy as np
+import pytest
+
+from refboost import check, probe
+from tests.zoo import beyond_classes as zoo
+
+
+def table(seed):
+    rng = np.random.default_rng(seed)
+    features = rng.normal(size=(60, 3))
+    return features, features @ [2, 1, -1] + rng.normal(size=60)
+
+
+def r2(seed, **options):
+    return zoo.r2(*table(seed), 15, loss=("linear", "exponential", "square")[seed % 3], **options)
+
+
+def rankboost(seed, **options):
+    features, values = table(seed)
+    return zoo.rankboost(features, values // 2, np.arange(60) % 4, 15, **options)
+
+
+def tradaboost(seed, **options):
+    features, values = table(seed)
+    is_source = np.arange(60) >= (10 if seed % 2 else 24)
+    labels = np.where(is_source, values + (6 if seed % 2 else 2) * features[:, 2], values) > 0
+    return zoo.tradaboost(features, labels.astype(int), is_source, 15, **options)
+
+
+def bare(trace):
+    rounds = [{key: each[key] for key in ("predictions", "alpha")} for each in trace["rounds"]]
+    return trace | {"rounds": rounds}
+
+
+@pytest.mark.parametrize("real", [np.float64, np.float32])
+@pytest.mark.parametrize(
+    ("program", "options"),
+    [(r2, {}), (r2, {"rate": 0.5}), (rankboost, {}), (tradaboost, {}), (tradaboost, {"stops": 1})],
+)
+def test_correct_programs_conform(program, options, real):
+    traces = [program(seed, real=real, **options) for seed in range(6)]
+    traces = [trace for trace in traces if trace["rounds"]]
+    assert len(traces) >= 3
+    for trace in *traces, *map(bare, traces):
+        assert (result := check(trace)), str(result)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_float32_targets_far_from_zero_conform(seed):
+    features, targets = table(seed)
+    result = check(zoo.r2(features, targets + 1e5, 15, np.float32))
+    assert result, str(result)
+    assert "It rounds the labels to float32." in result.notes
+    assert not check(zoo.r2(features, targets + 1e5, 15, np.float32, fault="backwards"))
+
+
+def test_rounds_with_no_vote_are_among_those_checked():
+    assert any(
+        each["error"] > 0.51 for seed in range(6) for each in tradaboost(seed)["rounds"][:-2]
+    )
+
+
+FAULTS = {
+    r2: "divides by the range, another loss, unweighted error, backwards, mean, plain median",
+    rankboost: "across queries, not normalised, alpha is r, ties are losses, backwards, plain vote",
+    tradaboost: "counts all rows, boosts the source, keeps the source, error on all rows, "
+    "all rounds vote, negative votes",
+}
+
+
+@pytest.mark.parametrize(
+    ("program", "fault"),
+    [(p, fault) for p, faults in FAULTS.items() for fault in faults.split(", ")],
+)
+def test_planted_faults_depart(program, fault):
+    assert not all(check(program(seed, fault=fault)) for seed in range(6))
+
+
+def probed(**options):
+    def answer(problem):
+        asked = {"rate": problem.get("learning_rate", 1), "start": problem.get("initial_weights")}
+        table = np.array(problem.features), problem.labels
+        return zoo.r2(*table, problem.rounds, loss=problem.loss, **asked, **options)
+
+    return probe(answer, "adaboost.r2", cases=100, initial_weights=True, learning_rate=True)
+
+
+@pytest.mark.parametrize("real", [np.float64, np.float32])
+def test_a_correct_r2_passes_the_probe(real):
+    assert (result := probed(real=real)), str(result)
+
+
+@pytest.mark.parametrize(("fault", "kind"), [("backwards", "round"), ("mean", "final-vote")])
+def test_the_probe_finds_a_fault_in_r2(fault, kind):
+    assert kind in [each.kind for each in probed(fault=fault).findings]
+
+
+def test_an_r2_that_always_refuses_does_not_pass():
+    assert not probe(lambda problem: int("x"), "adaboost.r2", cases=1)

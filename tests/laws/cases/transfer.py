@@ -1,0 +1,47 @@
+import numpy as np
+from attrs import evolve
+
+from refboost import Classifier, Dataset, laws, tradaboost
+from tests.laws.beyond_classes import ANY_RATE, altered, line, scripted, transfer_runs
+from tests.laws.case import Case
+
+DATA = Dataset.from_arrays(line(6), [0] * 6, [1e-6, 1, 1, 1, 1, 1], classes=[0, 1]).with_extras(
+    is_source=[0, 0, 0, 0, 1, 1]
+)
+
+
+def missing(*rounds):
+    """A run whose hypotheses are wrong on the given rows."""
+    learner = scripted(DATA, [np.isin(range(6), rows).astype(int) for rows in rounds])
+    return laws.Run.of(tradaboost, DATA, len(rounds), learner=learner)
+
+
+def lets_every_round_vote():
+    def model(it):
+        return Classifier(it.algorithm, it.settings, it.schema, it.rounds, it.stop, it.vote)
+
+    return altered(missing([0], [1], [2], [3]), model=model)
+
+
+def boosts_the_source():
+    def state(before, _, predictions):
+        return tradaboost.step(evolve(before, source_beta=2.0), predictions)
+
+    return altered(missing([1, 4]), state=state)
+
+
+def shrinks_right_target_rows_as_m1_does():
+    def state(before, after, predictions):
+        weights = after.weights.scaled(~before.is_source, 1 / after.last.odds)
+        return evolve(after, weights=weights.normalised())
+
+    return altered(missing([1, 4]), state=state)
+
+
+CASES = [
+    Case(law, transfer_runs(), {f.__name__: f for f in faults}, transfer_runs(ANY_RATE))
+    for law, *faults in [
+        (laws.transfer_bound, lets_every_round_vote),
+        (laws.source_never_gains, boosts_the_source, shrinks_right_target_rows_as_m1_does),
+    ]
+]
