@@ -16,8 +16,10 @@ class Weights(Symbolic):
 
 
 def one_round(world):
-    weights = Weights(tuple(world.positive("weight") for _ in LOSSES))
-    world.assume(weights.total == 1, weights[0] > weights[2])
+    # With the error as a variable of its own, the solver's roots stay simple.
+    error, half = world.positive("error"), world.real("weight with loss 1/2")
+    weights = Weights((1 - error - half / 2, half, error - half / 2))
+    world.assume(error < 0.5, *(weight >= 0 for weight in weights.values))
     return weights, r2.step(r2.State(weights, np.zeros(3), "linear", 1.0), RESIDUALS)
 
 
