@@ -3,7 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from refboost.algorithms import adaboost, m1, m2, mh, r2, rankboost, real, samme, tradaboost
+from refboost.algorithms import (
+    adaboost,
+    arc_x4,
+    bagging,
+    m1,
+    m2,
+    mh,
+    r2,
+    rankboost,
+    real,
+    samme,
+    tradaboost,
+)
 from refboost.algorithms.loop import Stage
 from refboost.learners.estimator import EstimatorLearner
 from refboost.learners.fisher import FisherLearner
@@ -89,7 +101,9 @@ __all__ = [
     "Tree",
     "TreeLearner",
     "adaboost",
+    "arc_x4",
     "assert_conforms",
+    "bagging",
     "check",
     "laws",
     "m1",

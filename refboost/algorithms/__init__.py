@@ -4,7 +4,19 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from refboost.algorithms import adaboost, m1, m2, mh, r2, rankboost, real, samme, tradaboost
+from refboost.algorithms import (
+    adaboost,
+    arc_x4,
+    bagging,
+    m1,
+    m2,
+    mh,
+    r2,
+    rankboost,
+    real,
+    samme,
+    tradaboost,
+)
 from refboost.algorithms.loop import Algorithm
 from refboost.values.errors import InputError, shown
 
@@ -18,6 +30,9 @@ _REGISTERED: tuple[Algorithm[Any, Any], ...] = (
     r2.ALGORITHM,
     rankboost.ALGORITHM,
     tradaboost.ALGORITHM,
+    arc_x4.ALGORITHM,
+    bagging.ALGORITHM,
+    bagging.MEAN,
 )
 
 ALGORITHMS: Mapping[str, Algorithm[Any, Any]] = MappingProxyType(

@@ -176,10 +176,14 @@ def _names(classes: Array) -> Array:
     return np.arange(len(labels))
 
 
-def _require_kind(estimator: Any, wanted: str) -> None:
+def kind_of(estimator: Any) -> str | None:
+    """What `estimator` says that it is, such as a classifier or a regressor."""
     tags = getattr(estimator, "__sklearn_tags__", None)
-    kind = tags().estimator_type if tags else getattr(estimator, "_estimator_type", None)
-    if kind not in (None, wanted):
+    return tags().estimator_type if tags else getattr(estimator, "_estimator_type", None)
+
+
+def _require_kind(estimator: Any, wanted: str) -> None:
+    if (kind := kind_of(estimator)) not in (None, wanted):
         name = type(estimator).__name__
         raise InputError(f"learner {name} is a {kind}, but this algorithm needs a {wanted}")
 

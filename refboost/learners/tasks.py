@@ -62,12 +62,12 @@ class Task:
 
     def learner(self, choice: AnyLearner | None) -> Learner[Any]:
         if choice is None:
-            return next(iter(self.learners.values()))
+            choice = next(iter(self.learners))
         if not isinstance(choice, str):
             return self.adopt(choice)
         if choice not in self.learners:
             raise InputError(f"learner {choice!r} is not one of {', '.join(self.learners)}")
-        return self.learners[choice]
+        return self.adopt(self.learners[choice])
 
     def checked(self, outputs: Array, data: Dataset, name: str) -> Array:
         """`outputs` on the rows of `data`, provided that they are of this task's kind."""

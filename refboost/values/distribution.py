@@ -40,6 +40,10 @@ class Distribution(Value, ABC):
         """These weights with those of `rows` multiplied by a positive `factor`."""
 
     @abstractmethod
+    def times_ratios(self, above: Array, below: Array) -> Self:
+        """Each weight multiplied by its own ratio of positive whole numbers."""
+
+    @abstractmethod
     def with_total(self, total: Number) -> Self:
         """The same proportions, summing to `total`."""
 
@@ -169,6 +173,9 @@ class FloatDistribution(Distribution):
     def scaled(self, rows: Mask, factor: Number) -> Self:
         return self.times_exp(rows * log(factor))
 
+    def times_ratios(self, above: Array, below: Array) -> Self:
+        return self.times_exp(np.log((above / below).astype(float)))
+
     def times_exp(self, exponents: Array) -> Self:
         """Each weight multiplied by the exponential of its own exponent."""
         return self.from_logs(self.logs + exponents, self._log_unit)
@@ -235,6 +242,12 @@ class ExactDistribution(Distribution):
         counts = self.counts * factor.denominator
         counts[rows] = self.counts[rows] * factor.numerator
         growth = Fraction(counts.sum(), self.counts.sum() * factor.denominator)
+        return type(self)(_in_lowest_terms(counts), self.total * growth, self.bit_budget)
+
+    def times_ratios(self, above: Array, below: Array) -> Self:
+        denominator = math.lcm(*set(below.tolist()))
+        counts = self.counts * above * (denominator // below.astype(object))
+        growth = Fraction(counts.sum(), self.counts.sum() * denominator)
         return type(self)(_in_lowest_terms(counts), self.total * growth, self.bit_budget)
 
     def with_total(self, total: Number) -> Self:

@@ -9,10 +9,10 @@ import numpy as np
 from attrs import evolve, frozen
 
 from refboost.values.dataset import Dataset
-from refboost.values.distribution import float_distribution
+from refboost.values.distribution import FloatDistribution, float_distribution
 from refboost.values.ensemble import Ensemble
 from refboost.values.immutable import Floats
-from refboost.values.numbers import ROUNDING, product
+from refboost.values.numbers import ROUNDING, Number, product
 
 _BLOCK_CELLS = 2**18
 
@@ -32,11 +32,7 @@ class Regressor(Ensemble):
 
     def error(self, data: Dataset) -> float:
         weights = float_distribution(data.weights)
-        residuals, unit = distances(data.targets, self.predict(data.features))
-        residuals *= weights.support
-        largest = float(residuals.max())
-        share = weights.mean((residuals / (largest or 1)) ** 2)
-        return float(product(share, largest, largest, unit, unit))
+        return float(squared_error(weights, data.targets, self.predict(data.features)))
 
     def errors_after(self, data: Dataset, counts: list[int]) -> list[float]:
         encoded = evolve(data, features=self.schema.encode(data.features))
@@ -84,6 +80,15 @@ def weighted_quantiles(values: Floats, weights: Floats, shares: list[float]) -> 
     return np.array(
         [values[rows, order[rows, place.clip(max=len(weights) - 1)]] for place in places]
     )
+
+
+def squared_error(weights: FloatDistribution, targets: Floats, predictions: Floats) -> Number:
+    """The weighted mean of (target - prediction) ** 2, with no underflow or overflow."""
+    residuals, unit = distances(targets, predictions)
+    residuals *= weights.support
+    largest = float(residuals.max())
+    share = weights.mean((residuals / (largest or 1)) ** 2)
+    return product(share, largest, largest, unit, unit)
 
 
 def distances(targets: Floats, predictions: Floats) -> tuple[Floats, float]:

@@ -53,6 +53,13 @@ class Settings:
         self.require_floats()
         return float_distribution(data.weights)
 
+    def require_plain_votes(self) -> None:
+        if self.learning_rate != 1:
+            raise InputError(
+                f"learning_rate must be 1, not {self.learning_rate:g}: in this algorithm every "
+                "member has one vote"
+            )
+
     def require_floats(self) -> None:
         if self.exact:
             raise InputError("this algorithm has no exact mode: its weights are irrational")

@@ -1,0 +1,68 @@
+"""arc-x4, for any number of classes (Breiman 1998).
+
+    k(i) = 0
+    for t = 1, 2, ...
+        D_t(i) = D_1(i) (1 + k(i) ** 4), normalised
+        learn h_t from the rows weighted by D_t
+        add 1 to k(i) where h_t(x_i) != y_i
+    H(x) = the class that most h_t name
+
+Breiman made the rule up, to show that boosting owes its success to adaptive weights and not to
+their formula. It has no bound, and no hypothesis ends the run. The paper trains on a resample,
+where this hands the learner the weights; `Resampled(learner)` does as the paper does.
+
+>>> from refboost import Dataset, arc_x4
+>>> data = Dataset.from_arrays([[1], [2], [3]], ["a", "b", "a"])
+>>> [str(each.error) for each in arc_x4.fit(data, rounds=3, exact=True).rounds]
+['1/3', '1/4', '1/5']
+"""
+
+import numpy as np
+from attrs import field, frozen
+
+from refboost.algorithms.adaboost import normalise, weighted_error
+from refboost.algorithms.loop import Algorithm
+from refboost.algorithms.m1 import vote
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
+from refboost.values.immutable import BY_CONTENTS, Indices, Value, read_only
+from refboost.values.plain import PlainVote, one_vote
+from refboost.values.rounds import Measures
+from refboost.values.settings import DEFAULTS, Settings
+
+
+@frozen
+class State(Value):
+    weights: Distribution
+    labels: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    misses: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    """k: how many hypotheses have misclassified each row."""
+    last: Measures | None = None
+
+
+def start(data: Dataset, settings: Settings = DEFAULTS) -> State:
+    settings.require_plain_votes()
+    return State(settings.starting_weights(data), data.class_indices, np.zeros(len(data), np.intp))
+
+
+def problem(state: State) -> Distribution:
+    """The learner's task is to classify the rows under the current weights."""
+    return state.weights
+
+
+def emphasis(misses: Indices) -> Indices:
+    """1 + k ** 4, in integers that cannot overflow."""
+    return np.asarray(1 + misses.astype(object) ** 4)
+
+
+def step(state: State, predictions: Indices) -> State:
+    """One round, given the weak hypothesis's predictions on the training rows."""
+    wrong = predictions != state.labels
+    misses = state.misses + wrong
+    weights, z = normalise(state.weights.times_ratios(emphasis(misses), emphasis(state.misses)))
+    return State(weights, state.labels, misses, one_vote(weighted_error(state.weights, wrong), z))
+
+
+ALGORITHM = Algorithm("arc-x4", start, problem, step, PlainVote.voting(vote), log_odds_share=None)
+run = ALGORITHM.run
+fit = ALGORITHM.fit

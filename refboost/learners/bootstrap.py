@@ -1,0 +1,55 @@
+"""The bootstrap: a learner that sees only a random sample of the rows."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from attrs import evolve, frozen
+
+from refboost.learners.estimator import EstimatorLearner
+from refboost.learners.function import FunctionLearner, as_learner
+from refboost.learners.resampling import Resampled
+from refboost.learners.sampling import draw
+from refboost.learners.scripted import Replay
+from refboost.values.bagged import Member
+from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution, ExactDistribution, proportional_to
+from refboost.values.hypothesis import Learner, Seed
+
+
+@frozen
+class Bootstrap:
+    """Trains `learner` on a `draw` of as many rows as have weight, and records the draw.
+
+    A learner gets the counts as weights, so that one preparation serves every sample. A function
+    or an estimator gets really repeated rows. For `Resampled`, its own draw is the sample.
+    """
+
+    learner: Any
+    numeric: bool = False
+    """Whether its hypotheses predict numbers, and not classes. The algorithm sets this."""
+
+    def predicting(self, numeric: bool) -> Self:
+        return evolve(self, numeric=numeric)
+
+    def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Member]:
+        learner = as_learner(self.learner, self.numeric)
+        if isinstance(learner, EstimatorLearner | FunctionLearner):
+            learner = Resampled(learner, numeric=self.numeric)
+        size = learner.size if isinstance(learner, Resampled) else None
+        learn = learner.prepare(data)
+
+        def search(weights: Distribution, seed: Seed) -> Member:
+            counts = np.bincount(draw(weights, seed, size), minlength=len(data))
+            if not isinstance(learner, Resampled):  # That makes the same draw from the same seed.
+                weights = proportional_to(counts, exact=isinstance(weights, ExactDistribution))
+            compact = counts.astype(np.min_scalar_type(counts.max()))
+            return Member(data.schema, learn(weights, seed), compact)
+
+        return search
+
+
+def bootstrapped(learner: Any, numeric: bool = False) -> Learner[Any]:
+    """`learner` inside one `Bootstrap`. A replay's hypotheses are learned already."""
+    learner = as_learner(learner, numeric)
+    return learner if isinstance(learner, Bootstrap | Replay) else Bootstrap(learner, numeric)

@@ -1,0 +1,49 @@
+"""Classes or numbers? For an algorithm that can predict either, when the caller does not say."""
+
+from typing import Any
+
+import numpy as np
+
+from refboost.learners.bootstrap import Bootstrap
+from refboost.learners.estimator import EstimatorLearner, kind_of
+from refboost.learners.resampling import Resampled
+from refboost.learners.tasks import CLASSIFIERS, REGRESSORS
+from refboost.learners.trees.regression import RegressionTreeLearner
+from refboost.values import cells as cell
+from refboost.values.dataset import Dataset
+from refboost.values.immutable import Array
+
+_FEW, _MOST_CODES = 20, 100
+
+
+def predicts_numbers(learner: Any, data: Dataset) -> bool:
+    """A learner that can predict only one kind decides. Otherwise the labels do."""
+    while isinstance(learner, Bootstrap | Resampled):
+        learner = learner.learner
+    if isinstance(learner, str) and learner not in REGRESSORS:
+        return False
+    if isinstance(learner, (RegressionTreeLearner, *map(type, CLASSIFIERS.values()))):
+        return isinstance(learner, RegressionTreeLearner)
+    estimator = learner.estimator if isinstance(learner, EstimatorLearner) else learner
+    if not isinstance(estimator, type) and (kind := kind_of(estimator)):
+        return kind == "regressor"
+    return are_quantities(data.labels[data.weights > 0])
+
+
+def are_quantities(labels: Array) -> bool:
+    """Whether `labels` are more than two different numbers that do not look like class numbers.
+
+    Class numbers are whole. Up to 20 of them are under 100 in size, or else recur: there are two
+    rows or more for each. Up to 100 of them recur, and count up from 0 or 1 without a gap.
+    """
+    distinct = set(labels.tolist())
+    if len(distinct) <= 2 or not all(map(cell.is_number, distinct)):
+        return False
+    values = np.sort([cell.as_float(each) for each in distinct])
+    if (values != values.round()).any():
+        return True
+    recur = 2 * len(values) <= len(labels)
+    if len(values) <= _FEW:
+        return not (recur or abs(values).max() < _MOST_CODES)
+    count_up = values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return not (recur and count_up and len(values) <= _MOST_CODES)
