@@ -75,6 +75,22 @@ def aligned(features: Features, columns: tuple[Column, ...]) -> Array:
     return np.stack(_matched(features, columns), axis=1)
 
 
+def column_names(table: Any) -> list[str] | None:
+    return _split(table)[0]
+
+
+def plain_table(table: Any, columns: tuple[Column, ...] = ()) -> Array:
+    """A caller's table as a new array with no value converted; only `columns`, if any are given."""
+    sources = _matched(table, columns) if columns else _split(table)[1]
+    if not sources:
+        raise InputError("features has no columns")
+    rows = len(cell.as_cells(sources[0], "features"))
+    places = columns or map(Column, range(len(sources)))
+    cells = [_cells(source, column, rows) for source, column in zip(sources, places, strict=True)]
+    alike = len({each.dtype for each in cells}) == 1
+    return np.stack(cells, axis=1, dtype=None if alike else object)
+
+
 def _matched(table: Any, columns: tuple[Column, ...]) -> list[Any]:
     names, sources = _split(table)
     if names and columns[0].name is not None:
