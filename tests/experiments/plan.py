@@ -7,13 +7,19 @@ from attrs import frozen
 
 from refboost import Dataset
 from refboost.edges.tables import read_table
+from refboost.values.errors import whole_number
 
 
 @frozen
 class Plan:
-    folder: Path
+    folder: Path | None
     repeats: int
     quick: bool
+
+    @classmethod
+    def of(cls, arguments):
+        repeats = whole_number(arguments.repeats, "--repeats", least=1)
+        return cls(arguments.folder, repeats, arguments.quick)
 
     @property
     def seeds(self):
@@ -35,8 +41,11 @@ def split(features, labels, is_test):
     return [Dataset.from_arrays(features[rows], labels[rows]) for rows in (~is_test, is_test)]
 
 
-def percent(shares):
+def spread(values, digits):
     """The mean, with the range if there are several."""
-    shares = 100 * np.atleast_1d(shares)
-    spread = f" ({shares.min():.1f} to {shares.max():.1f})" if len(shares) > 1 else ""
-    return f"{shares.mean():.1f}{spread}"
+    mean, least, most = (f"{of(values):.{digits}f}" for of in (np.mean, np.min, np.max))
+    return f"{mean} ({least} to {most})" if np.size(values) > 1 else mean
+
+
+def percent(shares):
+    return spread(100 * np.asarray(shares), 1)

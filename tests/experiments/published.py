@@ -4,21 +4,26 @@ The published figures are from transcriptions of the papers. Errors are in %. No
 the learners have their defaults, and the rounds are as published.
 """
 
+from functools import partial
+
 import numpy as np
 from sklearn.metrics import f1_score
 
 from refboost import Dataset, m1, rankboost, real
-from refboost.values.errors import whole_number
 from tests.experiments import synthetic, table_1996, transfer
 from tests.experiments.plan import Plan, split
 
 MUSHROOM = {"target alone": 12.7, "pooled": 13.5, "tradaboost": 7.1}
 
 
-def letter(plan):
+def boosted_letters(plan):
     features, labels = plan.arrays("LetterRecognition.csv")
     train, test = split(features, labels, np.arange(len(labels)) >= 0.8 * len(labels))
-    model = m1.fit(train, plan.rounds(100), learner="tree")
+    return m1.fit(train, plan.rounds(100), learner="tree"), train, test
+
+
+def letter(plan):
+    model, train, test = boosted_letters(plan)
     for rounds, published in [(5, 8.4), (100, 3.3)]:
         first = model.first(rounds)
         name = f"letter, {len(first.rounds)} rounds of trees"
@@ -60,7 +65,9 @@ def mushroom(plan):
 
 
 EXPERIMENTS = {
-    "1996": table_1996.rows,
+    "1996": partial(table_1996.rows, table_1996.METHODS),
+    "1996-bagged": partial(table_1996.rows, table_1996.BAGGED),
+    "1996-sonar": partial(table_1996.rows, table_1996.SONAR),
     "esl": synthetic.esl,
     "letter": letter,
     "reuters": reuters,
@@ -71,8 +78,7 @@ EXPERIMENTS = {
 
 
 def main(arguments):
-    repeats = whole_number(arguments.repeats, "--repeats", least=1)
-    plan = Plan(arguments.folder, repeats, arguments.quick)
+    plan = Plan.of(arguments)
     print("| experiment | ours | published, from transcriptions |\n|---|---|---|")
     for name in arguments.only:
         for row in EXPERIMENTS[name](plan):

@@ -18,11 +18,12 @@ def test_quick_mode_scores_easy_data_perfectly(tmp_path, capsys):
     }.items():
         for name in names:
             (tmp_path / name).write_text(text)
-    only = "1996", "esl", "letter", "reuters", "ranking", "long-servedio"
+    only = "1996", "1996-bagged", "esl", "letter", "reuters", "ranking", "long-servedio"
     assert main(["published", str(tmp_path), "--quick", "--only", *only]) == 0
     printed = capsys.readouterr().out
     for row in "glass, boosted trees, M1 | 0.0 | 22.7", "F1 | 1.000", "@10 | 1.000", "| 1 of 2":
         assert row in printed
+    assert "sonar, bagged trees | 0.0 | 24.3" in printed
 
 
 def test_an_absent_file_is_named(tmp_path, capsys):

@@ -7,7 +7,7 @@ from operator import mul
 
 import pytest
 
-from refboost import Dataset, adaboost, m1, r2, samme, tradaboost
+from refboost import Dataset, adaboost, bagging, m1, r2, samme, tradaboost
 from refboost.edges.example import ten_points
 
 
@@ -45,6 +45,28 @@ def test_z2_is_the_product_of_two_normalisers():
     assert second == pytest.approx(math.sqrt(33) / 7, rel=1e-14)
     printed = [0.91652, 0.82065, 0.75214, 0.68935]
     assert [first, second, z2, first * z2] == pytest.approx(printed, abs=5e-6)
+
+
+def one_flipped_label():
+    """The training rows, and the same points with their true labels."""
+    points = [[x] for x in range(1, 21)]
+    noisy = Dataset.from_arrays(points, [-1, -1, 1] + [-1] * 7 + [1] * 10)
+    return noisy, Dataset.from_arrays(points, [-1] * 10 + [1] * 10)
+
+
+def test_adaboost_can_overfit():
+    noisy, truth = one_flipped_label()
+    model = adaboost.fit(noisy, 100)
+    assert model.first(1).error(truth) == 0
+    assert model.staged_errors(noisy)[7:] == [0] * 93
+    assert model.staged_errors(truth)[7:] == pytest.approx([1 / 20] * 93)
+
+
+def test_bagging_can_beat_boosting():
+    noisy, truth = one_flipped_label()
+    bagged = [bagging.fit(noisy, 100, learner="stump", seed=seed) for seed in range(10)]
+    assert [model.error(truth) for model in bagged] == [0] * 10
+    assert adaboost.fit(noisy, 100).error(truth) == pytest.approx(1 / 20)
 
 
 def test_the_two_class_bound_fails_for_samme():
