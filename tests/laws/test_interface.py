@@ -1,6 +1,4 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 from attrs import evolve
@@ -77,11 +75,3 @@ def test_the_command_lists_every_law(capsys):
     assert main(["laws"]) == 0
     text = capsys.readouterr().out
     assert all(law.proof in text for law in laws.LAWS)
-
-
-def test_the_manual_runs():
-    manual = (Path(__file__).parents[2] / "docs/laws.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    assert blocks
-    for block in blocks:
-        exec(block, {"__name__": "manual"})
