@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from attrs import field, frozen
 
-from refboost.learners.presort import Amounts, Presorted
+from refboost.learners.presort import Presorted
 from refboost.learners.stump import Stump
+from refboost.learners.sums import Amounts
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import float_distribution
 from refboost.values.errors import InputError

@@ -1,191 +1,26 @@
-"""Sort each column once, so that a round can total the weight on both sides of every cut.
+"""Sort each column once, and search the sorted columns for the split of greatest merit.
 
 A running sum of the rows' amounts, in a column's order, gives what lies at or below each cut.
 Where a column has few distinct values, the amounts are first added up by value.
 """
 
 import math
-from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from attrs import frozen
 
-from refboost.learners.splits import Split, threshold_between
+from refboost.learners.blocks import Block, ByRow, ByTerm, ByValue
+from refboost.learners.splits import Split
+from refboost.learners.sums import Amounts, BranchSums, Merit
 from refboost.values.features import Column, Features
 from refboost.values.immutable import Array, Floats, Indices, Mask
-from refboost.values.text import Text
 
-_BLOCK_CELLS = 2**16  # Few enough to stay in the processor's cache, enough to hide Python's cost.
-_MOST_WIDE_INDICES = 2**23  # Past this many cells, 32-bit indices trade a little time for memory.
-
-Merit: TypeAlias = Callable[[Array], Array]
-"""The worth of a branch, from its sums along the first axis. A split's is that of its branches."""
-
-
-@frozen
-class Amounts:
-    """What each row adds to the sums of its branch: `values` is sums by rows.
-
-    With `groups`, a row has one value, and adds it to the one of `count` sums that its group names.
-    """
-
-    values: Array
-    groups: Indices | None = None
-    count: int = 1
-
-    def of_rows(self, rows: Array) -> Array:
-        """A new array of sums by `rows`."""
-        values: Array = self.values.take(rows, axis=1)
-        if self.groups is None:
-            return values
-        return np.asarray(values * np.equal.outer(np.arange(self.count), self.groups.take(rows)))
-
-
-@frozen
-class BranchSums:
-    """The sums in each branch of each cut, as sums by columns by cuts."""
-
-    yes: Array
-    present: Array
-    missing: Array
-
-    def merits(self, merit: Merit) -> Array:
-        """The merit of each cut, as columns by cuts."""
-        merits: Array = merit(self.yes) + merit(self.present - self.yes)
-        merits += merit(self.missing)
-        return merits
-
-    def best_merits(self, merit: Merit) -> Array:
-        """The greatest merit in each column, for a `merit` that is convex."""
-        sums = self
-        if len(self.yes) == 1:
-            # A convex function of one sum is greatest where that sum is least or greatest.
-            ends = self.yes.min(axis=-1, keepdims=True), self.yes.max(axis=-1, keepdims=True)
-            sums = BranchSums(np.concatenate(ends, axis=-1), self.present, self.missing)
-        return np.asarray(sums.merits(merit).max(axis=-1))
-
-    def at(self, cut: int) -> Array:
-        """The sums of the first column's `cut`, as sums by branches."""
-        yes = self.yes[:, 0, cut : cut + 1]
-        return np.concatenate([yes, self.present[:, 0] - yes, self.missing[:, 0]], axis=1)
-
-
-@frozen(eq=False)
-class Block(ABC):
-    """Some columns that are summed together."""
-
-    columns: Indices
-
-    @abstractmethod
-    def sums(self, amounts: Amounts) -> BranchSums: ...
-
-    @abstractmethod
-    def split(self, features: Features, good: Mask, support: Mask) -> tuple[int, Split]:
-        """The lowest cut of the first column that is `good`, and its split.
-
-        Rows outside `support` count as deleted: they place no threshold and name no category.
-        """
-
-
-@frozen(eq=False)
-class _OfValues(Block):
-    """Columns of numbers or categories."""
-
-    @abstractmethod
-    def cut_values(self, values: Floats) -> Floats:
-        """The value at each cut of the first column, whose cells are `values`; NaN comes last."""
-
-    def split(self, features: Features, good: Mask, support: Mask) -> tuple[int, Split]:
-        column, values = features.columns[self.columns[0]], features.values[:, self.columns[0]]
-        ascending = at_cut = self.cut_values(values)[: len(good)]
-        if not support.all():
-            ascending = np.unique(values[support])
-            good = good & np.isin(at_cut, ascending)
-        cut = int(good.argmax())
-        following = int(ascending.searchsorted(at_cut[cut], side="right"))
-        low = float(ascending[following - 1])
-        high = float(ascending[following]) if following < len(ascending) else math.nan
-        if column.categories is not None:
-            return cut, Split(column, low)
-        return cut, Split(column, threshold_between(low, high))
-
-
-@frozen(eq=False)
-class _ByRow(_OfValues):
-    """Numeric columns with a cut after every row of `order`, which is columns by rows.
-
-    No cut can part equal values or go among the missing ones, so the cuts at the flat positions
-    `void` repeat those at `instead`.
-    """
-
-    order: Array
-    void: Array
-    instead: Array
-
-    def sums(self, amounts: Amounts) -> BranchSums:
-        running = amounts.of_rows(self.order)
-        running.cumsum(axis=-1, out=running)
-        whole = running[..., -1:].copy()
-        if self.void.size:
-            flat = running.reshape(len(running), -1)
-            flat[:, self.void] = flat.take(self.instead, axis=1)
-        present = running[..., -1:]
-        return BranchSums(running, present, whole - present)
-
-    def cut_values(self, values: Floats) -> Floats:
-        return np.asarray(values.take(self.order[0]))
-
-
-@frozen(eq=False)
-class _ByValue(_OfValues):
-    """Columns with a cut at each of their `distinct` values, padded with NaN to one width.
-
-    `slots` is each cell's flat position in `distinct`. The last of a column's is for missing cells.
-    """
-
-    slots: Array
-    distinct: Floats
-    is_numeric: bool
-
-    def sums(self, amounts: Amounts) -> BranchSums:
-        count = max(amounts.count, len(amounts.values))
-        by_value = np.zeros((count, *self.distinct.shape), dtype=amounts.values.dtype)
-        slots = self.slots
-        if amounts.groups is not None:
-            slots = slots + amounts.groups * self.distinct.size
-        for first, values in enumerate(amounts.values):
-            repeated = values[None].repeat(len(slots), axis=0)
-            np.add.at(by_value[first:].ravel(), slots.ravel(), repeated.ravel())
-        each, missing = by_value[..., :-1], by_value[..., -1:]
-        if not self.is_numeric:
-            return BranchSums(each, each.sum(axis=-1, keepdims=True), missing)
-        running = each.cumsum(axis=-1, out=each)
-        return BranchSums(running, running[..., -1:], missing)
-
-    def cut_values(self, values: Floats) -> Floats:
-        return np.asarray(self.distinct[0])
-
-
-@frozen(eq=False)
-class _ByTerm(Block):
-    """A text column, with a cut for each term. Only the rows that hold a term are visited."""
-
-    text: Text
-
-    def sums(self, amounts: Amounts) -> BranchSums:
-        total = amounts.of_rows(np.arange(len(self.text.documents))).sum(axis=1)[:, None, None]
-        # The running sum may wrap around, but each difference of two is still exact.
-        running = np.pad(amounts.of_rows(self.text.rows), ((0, 0), (1, 0)))
-        running.cumsum(axis=1, out=running)
-        by_term = np.diff(running.take(self.text.starts, axis=1))
-        return BranchSums(by_term[:, None], total, 0 * total)
-
-    def split(self, features: Features, good: Mask, support: Mask) -> tuple[int, Split]:
-        cut = int(good.argmax())
-        return cut, Split(features.columns[self.columns[0]], cut)
+_BLOCK_CELLS = 2**17  # Few enough to stay in the processor's cache, enough to hide Python's cost.
+_MOST_WIDE_INDICES = 2**21  # Past this many cells, 32-bit indices save both time and memory.
+_ROWS_PER_JOINT_SUM = 4
 
 
 @frozen(eq=False)
@@ -209,15 +44,17 @@ class Presorted:
     singly: tuple[Block, ...]
 
     @classmethod
-    def of(cls, features: Features) -> Self:
+    def of(cls, features: Features, sum_count: int = 1) -> Self:
+        """`sum_count` is how many sums a row will add to, which sets the size of the blocks."""
+        _keep_freed_memory()
         wide = features.values.size <= _MOST_WIDE_INDICES or len(features) >= 2**31
         singly = tuple(
-            _ByTerm(np.array([column.index]), features.text(column))
+            ByTerm(np.array([column.index]), features.text(column))
             if column.vocabulary is not None
             else _sorted(features.values[:, column.index], column, np.intp if wide else np.int32)
             for column in features.columns
         )
-        return cls(features, tuple(_joined(singly, len(features))), singly)
+        return cls(features, tuple(_joined(singly, len(features), sum_count)), singly)
 
     def best_split(
         self,
@@ -232,19 +69,33 @@ class Presorted:
 
         `overall` holds the sums of `amounts` over all rows, as sums by 1.
         """
-        merits: dict[int, Any] = {}
-        for block in self.blocks if among is None else among:
-            best_merits = block.sums(amounts).best_merits(merit)
-            merits.update(zip(block.columns.tolist(), best_merits.tolist(), strict=True))
         (unsplit,) = merit(overall).tolist()
-        best = max([unsplit, *merits.values()])
+        best, merits, held = unsplit, dict[int, Any](), dict[int, BranchSums]()
+        for block in self.blocks if among is None else among:
+            sums = block.sums(amounts)
+            columns, best_merits = block.columns.tolist(), sums.best_merits(merit).tolist()
+            merits.update(zip(columns, best_merits, strict=True))
+            if (top := max(best_merits)) > best:
+                place = best_merits.index(top)
+                best, held = top, {columns[place]: sums.only(place)}
+
         enough = best - slack(best)
-        leaders = [self.singly[column] for column in sorted(merits) if merits[column] >= enough]
+        tied = sorted(column for column, value in merits.items() if value >= enough)
+        leaders = [self.singly[column] for column in tied]
         if unsplit >= enough:
             return Found(None, overall.repeat(3, axis=1), best, leaders)
-        sums = leaders[0].sums(amounts)
+        sums = held.get(tied[0]) or leaders[0].sums(amounts)
         cut, split = leaders[0].split(self.features, sums.merits(merit)[0] >= enough, support)
         return Found(split, sums.at(cut), best, leaders)
+
+
+def _keep_freed_memory() -> None:
+    """Allocate and free one large block, untouched, which costs nothing.
+
+    glibc then keeps smaller freed blocks for reuse (see M_MMAP_THRESHOLD in mallopt(3)). Otherwise
+    each round hands its work arrays back to the system, and spends most of its time on page faults.
+    """
+    np.empty(2**25 - 2**16, dtype=np.uint8)
 
 
 class Ranking(NamedTuple):
@@ -274,35 +125,39 @@ def _sorted(values: Floats, column: Column, index_type: type[np.integer]) -> Blo
     if column.categories is None and 2 * len(ends) > len(values):
         void = np.delete(np.arange(len(values)), ends)
         instead = ends.take(ranks[void], mode="clip")
-        return _ByRow(columns, *(each.astype(index_type) for each in (order[None], void, instead)))
+        return ByRow(columns, *(each.astype(index_type) for each in (order[None], void, instead)))
     distinct = np.full((1, max(1, len(ends)) + 1), math.nan)
     distinct[0, : len(ends)] = values[order[ends]]
     ranks[present:] = distinct.size - 1
     slots = np.empty((1, len(values)), dtype=index_type)
     slots[0, order] = ranks
-    return _ByValue(columns, slots, distinct, column.categories is None)
+    return ByValue(columns, slots, distinct, column.categories is None)
 
 
-def _joined(singly: tuple[Block, ...], rows: int) -> Iterator[Block]:
+def _joined(singly: tuple[Block, ...], rows: int, sum_count: int) -> Iterator[Block]:
     """Join columns of one kind and a like number of values, so that little room is wasted."""
-    size = max(1, _BLOCK_CELLS // rows)
-    by_row = [block for block in singly if isinstance(block, _ByRow)]
+    by_row = [block for block in singly if isinstance(block, ByRow)]
     by_value = defaultdict(list)
     for block in singly:
-        if isinstance(block, _ByValue):
+        if isinstance(block, ByValue):
             by_value[block.is_numeric, block.distinct.size.bit_length()].append(block)
-    yield from (block for block in singly if isinstance(block, _ByTerm) and block.text.rows.size)
+    yield from (block for block in singly if isinstance(block, ByTerm) and block.text.rows.size)
+    size = max(1, _BLOCK_CELLS // (rows * sum_count))
     for first in range(0, len(by_row), size):
         yield _join_by_row(by_row[first : first + size], rows)
     for alike in by_value.values():
+        width = max(block.distinct.size for block in alike)
+        joint_sums = min(rows // _ROWS_PER_JOINT_SUM, _BLOCK_CELLS) // sum_count
+        pack = max(1, min(len(alike), int(math.log(max(1, joint_sums), width))))
+        size = pack * max(1, _BLOCK_CELLS // max(rows, width * sum_count))
         for first in range(0, len(alike), size):
-            yield _join_by_value(alike[first : first + size])
+            yield _join_by_value(alike[first : first + size], pack)
 
 
-def _join_by_row(blocks: list[_ByRow], rows: int) -> _ByRow:
+def _join_by_row(blocks: list[ByRow], rows: int) -> ByRow:
     if len(blocks) == 1:
         return blocks[0]
-    return _ByRow(
+    return ByRow(
         np.concatenate([block.columns for block in blocks]),
         np.concatenate([block.order for block in blocks]),
         np.concatenate([block.void + place * rows for place, block in enumerate(blocks)]),
@@ -310,15 +165,16 @@ def _join_by_row(blocks: list[_ByRow], rows: int) -> _ByRow:
     )
 
 
-def _join_by_value(blocks: list[_ByValue]) -> _ByValue:
+def _join_by_value(blocks: list[ByValue], pack: int) -> ByValue:
     if len(blocks) == 1:
         return blocks[0]
-    width = max(block.distinct.size for block in blocks)
+    width, ranks = max(block.distinct.size for block in blocks), blocks[0].slots
     distinct = np.full((len(blocks), width), math.nan)
-    slots = np.concatenate([block.slots for block in blocks])
+    lines = np.arange(-(-len(blocks) // pack), dtype=ranks.dtype)
+    slots = (lines * width**pack)[:, None].repeat(ranks.size, axis=1)
     for place, block in enumerate(blocks):
         distinct[place, : block.distinct.size] = block.distinct
-        slots[place, slots[place] == block.distinct.size - 1] = width - 1
-        slots[place] += place * width
+        ranks = np.where(block.slots[0] == block.distinct.size - 1, width - 1, block.slots[0])
+        slots[place // pack] += ranks * width ** (pack - 1 - place % pack)
     columns = np.concatenate([block.columns for block in blocks])
-    return _ByValue(columns, slots, distinct, blocks[0].is_numeric)
+    return ByValue(columns, slots, distinct, blocks[0].is_numeric, pack)

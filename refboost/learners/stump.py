@@ -7,13 +7,15 @@ changes a stump. In float mode, errors tie when they differ only by rounding (`G
 """
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from attrs import evolve, field, frozen
 
-from refboost.learners.presort import Amounts, Block, Presorted
+from refboost.learners.blocks import Block
+from refboost.learners.presort import Presorted
 from refboost.learners.splits import MISSING, NO, YES, Split
+from refboost.learners.sums import Amounts
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.features import Features
@@ -63,7 +65,15 @@ class StumpLearner:
         labels = np.maximum(data.class_indices, 0)
         count = len(data.classes)
         tally = _SignedTally(2 * labels - 1) if count == 2 else _ClassTally(labels, count)
-        return _Search(data, Presorted.of(data.features), tally)
+        return _Search(data, Presorted.of(data.features, 1 if count == 2 else count), tally)
+
+
+class _Weighed(NamedTuple):
+    """A grid, what each row adds to its branch, and the sums over all rows."""
+
+    grid: Grid
+    amounts: Amounts
+    overall: Array
 
 
 @frozen(eq=False)
@@ -74,11 +84,10 @@ class _ClassTally:
     class_count: int
     merit_per_unit_wrong: ClassVar[int] = 1
 
-    def amounts(self, units: Array) -> tuple[Amounts, Array]:
-        """What each row adds to its branch, and the sums over all rows."""
-        overall = np.zeros((self.class_count, 1), dtype=units.dtype)
-        np.add.at(overall.ravel(), self.labels, units)
-        return Amounts(units[None], self.labels, self.class_count), overall
+    def of(self, grid: Grid) -> _Weighed:
+        overall = np.zeros((self.class_count, 1), dtype=grid.units.dtype)
+        np.add.at(overall.ravel(), self.labels, grid.units)
+        return _Weighed(grid, Amounts(grid.units[None], self.labels, self.class_count), overall)
 
     def merit(self, sums: Array) -> Array:
         return np.asarray(sums.max(axis=0))
@@ -96,9 +105,9 @@ class _SignedTally:
     signs: Indices
     merit_per_unit_wrong: ClassVar[int] = 2
 
-    def amounts(self, units: Array) -> tuple[Amounts, Array]:
-        signed = (units * self.signs)[None]
-        return Amounts(signed), signed.sum(axis=1, keepdims=True)
+    def of(self, grid: Grid) -> _Weighed:
+        signed = (grid.units * self.signs)[None]
+        return _Weighed(grid, Amounts(signed), signed.sum(axis=1, keepdims=True))
 
     def merit(self, sums: Array) -> Array:
         return np.asarray(abs(sums[0]))
@@ -116,13 +125,14 @@ class _Search:
     def __call__(self, weights: Distribution, seed: Seed) -> Stump:
         """Search on a quick grid. While that is too coarse, settle its leaders on a finer one."""
         grid = weights.grid()
-        majority = self._majority(grid if grid.is_final else weights.fine_grid(1.0))
-        stump, error, leaders = self._best(grid, self.sorted.blocks, majority)
+        quick = self.tally.of(grid)
+        majority = self._majority(quick if grid.is_final else self.tally.of(weights.fine_grid(1.0)))
+        stump, error, leaders = self._best(quick, self.sorted.blocks, majority)
         if grid.can_rank(error):
             return stump
         while not grid.can_rank(error):
             grid = weights.fine_grid(weights.mass(self._wrong(stump)))
-            stump, error, leaders = self._best(grid, leaders, majority)
+            stump, error, leaders = self._best(self.tally.of(grid), leaders, majority)
 
         # Weights this uneven can hide needless mistakes behind larger ones. Look past those.
         wrong = self._wrong(stump) & weights.support
@@ -131,21 +141,21 @@ class _Search:
             return stump
         grid = weights.fine_grid(weights.mass(hidden))
         grid = evolve(grid, units=np.where(wrong & ~hidden, 1, grid.units))
-        return self._best(grid, leaders, majority)[0]
+        return self._best(self.tally.of(grid), leaders, majority)[0]
 
     def _wrong(self, stump: Stump) -> Mask:
         return np.asarray(stump.outputs(self.data.features) != self.data.class_indices)
 
-    def _majority(self, grid: Grid) -> int:
-        """The first class that ties for the most weight. `grid` must not cap heavy rows."""
-        _, overall = self.tally.amounts(grid.units)
-        slack = grid.slack(2**GRID_BITS // len(self.data.classes))
-        return self.tally.leading(overall[:, 0].tolist(), slack)[0]
+    def _majority(self, weighed: _Weighed) -> int:
+        """The first class that ties for the most weight. The grid must not cap heavy rows."""
+        slack = weighed.grid.slack(2**GRID_BITS // len(self.data.classes))
+        return self.tally.leading(weighed.overall[:, 0].tolist(), slack)[0]
 
     def _best(
-        self, grid: Grid, blocks: Iterable[Block], majority: int
+        self, weighed: _Weighed, blocks: Iterable[Block], majority: int
     ) -> tuple[Stump, int, list[Block]]:
         """The first stump that ties for the least error, that error, and the columns that tie."""
+        grid, amounts, overall = weighed
         tally, total = self.tally, int(grid.units.sum())
 
         def error_at(merit: int) -> int:
@@ -154,7 +164,6 @@ class _Search:
         def slack_at(merit: int) -> int:
             return grid.slack(error_at(merit)) * tally.merit_per_unit_wrong
 
-        amounts, overall = tally.amounts(grid.units)
         found = self.sorted.best_split(
             amounts, overall, tally.merit, slack_at, grid.units > 0, blocks
         )

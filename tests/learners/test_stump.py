@@ -17,6 +17,7 @@ from refboost.conformance.strategies import (
 )
 from refboost.learners import presort
 from refboost.learners.splits import threshold_between
+from refboost.learners.sums import BranchSums
 from tests.learners.brute_force import best_stump
 
 # Cells in a block, and the most cells with 64-bit indices: small values make small tables large.
@@ -153,6 +154,22 @@ def test_leaves_may_be_rows_of_scores():
     assert Stump(data.schema, None, scores).predict([[1], [0]]).tolist() == [[0.5, -0.5]] * 2
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("seed", range(4))
+def test_packed_columns_give_the_brute_force_stump(classes, seed):
+    random = np.random.default_rng(seed)
+    numbers = [random.choice([None, *range(count)], 400).tolist() for count in (2, 2, 1, 2, 2)]
+    words = [random.choice([None, "a", "b"], 400).tolist() for _ in range(3)]
+    sample = Sample(
+        tuple(zip(*numbers, *words, strict=True)),
+        tuple(random.integers(classes, size=400).tolist()),
+        tuple(random.integers(5, size=400).tolist()),
+    )
+    blocks = presort.Presorted.of(sample.dataset().features, classes).blocks
+    assert max(block.pack for block in blocks) > 1
+    assert found(sample, exact=False) == found(sample, exact=True) == best_stump(sample)
+
+
 def mixed_features():
     """Three columns of distinct values and three of two values, in 70 rows."""
     table = np.arange(70)[:, None] % [70, 70, 70, 2, 2, 2]
@@ -161,7 +178,7 @@ def mixed_features():
 
 @pytest.mark.parametrize(
     ("cells", "columns"),
-    [(1, [[0], [1], [2], [3], [4], [5]]), (140, [[0, 1], [2], [3, 4], [5]])],
+    [(1, [[0], [1], [2], [3], [4], [5]]), (140, [[0, 1], [2], [3, 4, 5]])],
 )
 def test_each_column_is_searched_once_in_blocks_of_limited_size(cells, columns):
     features = mixed_features()
@@ -183,5 +200,5 @@ def test_a_large_table_takes_narrow_indices(limit, index_type):
 
 def test_the_best_cut_for_two_sums_is_found_among_all_the_cuts():
     yes = np.array([[[3, 0]], [[0, 3]]])
-    sums = presort.BranchSums(yes, present=np.full((2, 1, 1), 3), missing=0 * yes[..., :1])
+    sums = BranchSums(yes, present=np.full((2, 1, 1), 3), missing=0 * yes[..., :1])
     assert sums.best_merits(lambda each: each.max(axis=0)).tolist() == [6]
