@@ -7,16 +7,20 @@ from refboost.algorithms import (
     adaboost,
     arc_x4,
     bagging,
+    cascade,
     m1,
     m2,
     mh,
+    mixture,
     r2,
     rankboost,
     real,
     samme,
     tradaboost,
+    voting,
 )
 from refboost.algorithms.loop import Stage
+from refboost.algorithms.suspects import Outliers, outliers
 from refboost.learners.estimator import EstimatorLearner
 from refboost.learners.fisher import FisherLearner
 from refboost.learners.naive_bayes import NaiveBayesLearner
@@ -31,6 +35,7 @@ from refboost.values.distribution import Distribution
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError
 from refboost.values.hypothesis import Hypothesis, Learner
+from refboost.values.margins import margin_distribution
 from refboost.values.rounds import Reason, Round, Stop
 from refboost.values.settings import Settings
 
@@ -86,6 +91,7 @@ __all__ = [
     "InputError",
     "Learner",
     "NaiveBayesLearner",
+    "Outliers",
     "ProbeResult",
     "Program",
     "Reason",
@@ -104,11 +110,15 @@ __all__ = [
     "arc_x4",
     "assert_conforms",
     "bagging",
+    "cascade",
     "check",
     "laws",
     "m1",
     "m2",
+    "margin_distribution",
     "mh",
+    "mixture",
+    "outliers",
     "probe",
     "r2",
     "rankboost",
@@ -117,5 +127,6 @@ __all__ = [
     "samme",
     "trace_of",
     "tradaboost",
+    "voting",
     "write_trace",
 ]

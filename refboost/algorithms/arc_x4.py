@@ -63,6 +63,14 @@ def step(state: State, predictions: Indices) -> State:
     return State(weights, state.labels, misses, one_vote(weighted_error(state.weights, wrong), z))
 
 
-ALGORITHM = Algorithm("arc-x4", start, problem, step, PlainVote.voting(vote), log_odds_share=None)
+ALGORITHM = Algorithm(
+    "arc-x4",
+    start,
+    problem,
+    step,
+    PlainVote.voting(vote),
+    log_odds_share=None,
+    has_plain_votes=True,
+)
 run = ALGORITHM.run
 fit = ALGORITHM.fit

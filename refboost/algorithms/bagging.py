@@ -111,10 +111,9 @@ AVERAGING = Task(
     has_classes=False,
 )
 
-ALGORITHM = Algorithm("bagging", start, problem, step, model, VOTING, log_odds_share=None)
-MEAN = Algorithm(
-    "bagging.mean", start_mean, problem, step_mean, model_mean, AVERAGING, log_odds_share=None
-)
+_PLAIN: dict[str, Any] = {"log_odds_share": None, "has_plain_votes": True}
+ALGORITHM = Algorithm("bagging", start, problem, step, model, VOTING, **_PLAIN)
+MEAN = Algorithm("bagging.mean", start_mean, problem, step_mean, model_mean, AVERAGING, **_PLAIN)
 
 
 def _chosen(data: Dataset, learner: AnyLearner | None, numeric: bool | None) -> Algorithm[Any, Any]:

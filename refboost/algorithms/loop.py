@@ -78,6 +78,8 @@ class Algorithm(Generic[State, Model]):
     """The part of the log-odds that alpha is; None if alpha does not follow from the error."""
     chance: Callable[[State], Number] = lambda state: 0.5
     """The weighted error at which a hypothesis has no edge."""
+    has_plain_votes: bool = False
+    """Whether every alpha is 1, so that there is no learning rate and no hypothesis is refused."""
 
     @property
     def alpha_per_log_odds(self) -> float:

@@ -158,10 +158,15 @@ def _round_departure(
             return Departure(number, "stop", reason, f"a round with alpha {theirs.alpha:.6g}")
 
         is_perfect = math.isinf(ours.alpha)
-        spread = abs(ours.error * (1 - ours.error))
+        # Where alpha follows from the error, the digits of 1 - error count too.
+        spread = abs(ours.error * (1 if case.algorithm.has_plain_votes else 1 - ours.error))
         slack = spread * (allowed.RELATIVE + noise + drift) + case.half_digit
         slack += allowed.SUBSTITUTE_ERROR if is_perfect else 1.01 * allowed.SMOOTHING
-        if theirs.error is not None and not abs(theirs.error - ours.error) <= slack:
+        if (
+            theirs.error is not None
+            and theirs.error != ours.error
+            and not abs(theirs.error - ours.error) <= slack
+        ):
             return Departure(number, "error", ours.error, theirs.error)
 
         alpha = scale * ours.alpha

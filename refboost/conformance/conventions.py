@@ -6,8 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from refboost.algorithms import bagging
 from refboost.conformance.compare import Comparison, compare
 from refboost.conformance.replay import Moment, Variant, log_odds
+from refboost.conformance.samples import recorded_samples
 from refboost.conformance.tolerance import SMOOTHING
 from refboost.values import cells as cell
 from refboost.values.errors import InputError
@@ -90,7 +92,11 @@ def _conventions(plain: Comparison) -> Iterator[tuple[Variant, str]]:
         with np.errstate(over="ignore"):
             single = plain.case.data.targets.astype(np.float32).astype(float)
         yield Variant(declares={"labels": single}), "It rounds the labels to float32."
+    if plain.case.algorithm in (bagging.ALGORITHM, bagging.MEAN):
+        yield from recorded_samples(plain.case)
     if plain.departure is None or plain.departure.round is None:
+        return
+    if plain.case.algorithm.log_odds_share is None:  # Its alpha has no logarithm to guard.
         return
     # A guard shows once some error is small enough for it to move a vote.
     seen = plain.expected[: plain.departure.round]

@@ -17,6 +17,12 @@ from refboost.values.errors import InputError, shown
 from refboost.values.rounds import Reason
 
 _MOST_ROUNDS_LISTED = 5
+_NOT_WITH_PLAIN_VOTES = (
+    "a perfect hypothesis",
+    "a hypothesis with no edge",
+    "a hypothesis worse than chance",
+    "a learning rate other than 1",
+)
 
 
 def notes(comparison: Comparison) -> Iterator[str]:
@@ -25,13 +31,14 @@ def notes(comparison: Comparison) -> Iterator[str]:
     agreed = comparison.expected[: int(min(comparison.reach - 1, len(comparison.expected)))]
     if trace.ignored_fields:
         yield f"These fields mean nothing here and were ignored: {shown(trace.ignored_fields)}."
-    if agreed and comparison.vote_scale not in USUAL_SCALES:
+    is_plain = comparison.case.algorithm.has_plain_votes
+    if agreed and not is_plain and comparison.vote_scale not in USUAL_SCALES:
         yield f"Its votes are {comparison.vote_scale:.6g} times the log-odds: a convention."
     if idle := [n for n, each in enumerate(agreed, 1) if each.stop not in (None, Reason.PERFECT)]:
         yield f"It keeps a hypothesis with no edge, and no vote, in {_rounds(idle)}."
     if agreed and len(agreed) == len(comparison.expected):
         yield from _ending(comparison)
-    if trace.features is not None and comparison.case.predicts_classes:
+    if trace.features is not None and comparison.case.predicts_classes and not is_plain:
         yield from _choice_of_hypotheses(comparison, len(agreed))
 
 
@@ -100,6 +107,9 @@ def not_exercised(comparison: Comparison) -> Iterator[str]:
         "a learning rate other than 1": case.learning_rate == 1,
         "more than two classes": case.algorithm.task.has_classes and len(case.data.classes) <= 2,
     }
+    if case.algorithm.has_plain_votes:
+        gaps |= dict.fromkeys(_NOT_WITH_PLAIN_VOTES, False)
+        gaps |= {"the choice of hypotheses": True, "any draw of rows": True}
     yield from (subject for subject, is_gap in gaps.items() if is_gap)
     yield "rows outside the training set"
 

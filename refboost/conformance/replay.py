@@ -170,7 +170,7 @@ def _updated(moment: Moment, specified_alpha: float, after: Any, variant: Varian
         return state if isinstance(after, Stop) or size == 0 else after
     if variant.raised is None and not isinstance(after, Stop) and specified_alpha:
         multiple = size * moment.case.algorithm.alpha_per_log_odds / specified_alpha
-        if multiple == 1:
+        if multiple == 1 or moment.case.algorithm.has_plain_votes:
             return after
         rate = state.learning_rate * multiple
         resized = moment.case.algorithm.step(evolve(state, learning_rate=rate), moment.predictions)

@@ -10,12 +10,14 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from refboost.algorithms import ALGORITHMS, adaboost, mh, rankboost, samme, tradaboost
+from refboost.algorithms import ALGORITHMS, adaboost, bagging, mh, rankboost, samme, tradaboost
 from refboost.algorithms.loop import Algorithm
 from refboost.edges.tables import Table
+from refboost.edges.tables.cells import looks_like_number
 from refboost.learners.graded import PullLearner
+from refboost.learners.quantities import are_quantities
 from refboost.learners.resampling import Resampled
-from refboost.learners.tasks import CLASSIFIERS
+from refboost.learners.tasks import CLASSIFIERS, REGRESSORS
 from refboost.values.errors import InputError
 from refboost.values.hypothesis import Learner
 from refboost.values.settings import Settings
@@ -44,6 +46,8 @@ def check_combination(arguments: Namespace) -> None:
 def chosen_algorithm(arguments: Namespace, table: Table) -> AnyAlgorithm:
     given = vars(arguments).get
     algorithm = ALGORITHMS.get(given("algorithm") or "") or _default(arguments, table)
+    if algorithm is bagging.ALGORITHM and _wants_numbers(arguments, table):
+        algorithm = bagging.MEAN
     for option, can_use in _CAN_USE.items():
         if given(option) is not None and not can_use(algorithm):
             takers = ", ".join(name for name, each in ALGORITHMS.items() if can_use(each))
@@ -53,6 +57,17 @@ def chosen_algorithm(arguments: Namespace, table: Table) -> AnyAlgorithm:
     if len(arguments.label) > 1 and not algorithm.task.has_classes:
         raise InputError(f"{algorithm.name} takes one --label")
     return algorithm
+
+
+def _wants_numbers(arguments: Namespace, table: Table) -> bool:
+    if len(arguments.label) > 1 or table.label is None or table.label in arguments.categorical:
+        return False
+    if arguments.learner not in (None, *REGRESSORS):
+        return False
+    if not all(map(looks_like_number, set(table.labels))):
+        return False
+    weights, targets = table.columns.get(arguments.weights), table.numeric_labels()
+    return are_quantities(targets if weights is None else targets[weights != 0])
 
 
 def _default(arguments: Namespace, table: Table) -> AnyAlgorithm:

@@ -5,7 +5,7 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 from refboost.algorithms import ALGORITHMS
 from refboost.algorithms.loop import DEFAULT_ROUNDS
 from refboost.algorithms.r2 import LOSSES
+from refboost.algorithms.suspects import MEASURES
 from refboost.edges.commands import UNUSABLE
 from refboost.edges.terminal import say
 from refboost.values.errors import InputError
@@ -49,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0 done or conforms, 1 departs, 2 input that cannot be used.",
     )
     commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
-    for add in _example, _fit, _check, _probe, _vectors, _laws, _exporters:
+    for add in _example, _fit, _outliers, _check, _probe, _vectors, _laws, _exporters:
         add(commands)
     return parser
 
@@ -82,20 +83,9 @@ def _fit(commands: Any) -> None:
         help="%(choices)s (default: adaboost; samme for more than two classes, adaboost.mh for "
         "several labels, rankboost for queries or pairs, tradaboost with a source)",
     )
-    learners = dict.fromkeys(name for each in ALGORITHMS.values() for name in each.task.learners)
-    add(
-        "--learner",
-        choices=learners,
-        metavar="L",
-        help="%(choices)s (default: stump, or tree for regression)",
-    )
-    add("--max-depth", type=int, metavar="D", help="the most tests on a path through a tree")
-    add("--resample", action="store_true", help="train the learner on rows drawn by weight")
+    _add_run_options(add)
     add("--loss", choices=LOSSES, metavar="LOSS", help="for regression: %(choices)s")
-    add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="T", help="default: %(default)s")
-    add("--learning-rate", type=float, default=1.0, metavar="R", help="multiplies every alpha")
     add("--exact", action="store_true", help="compute with fractions, while they stay short enough")
-    add("--seed", type=int, default=0, metavar="S", help="for learners that draw at random")
     _add_table_options(command)
     add = command.add_argument_group("ranking and transfer").add_argument
     add("--query", metavar="COLUMN", help="rank rows only against those of the same query")
@@ -105,6 +95,39 @@ def _fit(commands: Any) -> None:
     add = command.add_argument_group("results").add_argument
     add("--test", metavar="DATA", help="also measure the error on this table")
     add("--trace", metavar="OUT", help="write the run as a trace")
+
+
+def _outliers(commands: Any) -> None:
+    summary = "rank a table's rows by the weight that boosting piles on them"
+    command = _command(commands, "outliers", summary, "sonar.csv --top 20")
+    command.add_argument("data", metavar="DATA", help="a CSV, ARFF or LETOR file")
+    add = command.add_argument_group("the ranking").add_argument
+    add("--top", type=int, metavar="K", help="how many rows to list (default: 10; all with --json)")
+    add("--by", choices=MEASURES, default="mean", help="which weight (default: %(default)s)")
+    add = command.add_argument_group("the run").add_argument
+    add(
+        "--algorithm",
+        choices=ALGORITHMS,
+        metavar="A",
+        help="default: adaboost, or adaboost.m2 for more than two classes",
+    )
+    _add_run_options(add)
+    _add_table_options(command)
+
+
+def _add_run_options(add: Callable[..., object]) -> None:
+    learners = dict.fromkeys(name for each in ALGORITHMS.values() for name in each.task.learners)
+    add(
+        "--learner",
+        choices=learners,
+        metavar="L",
+        help="%(choices)s (default: stump, or tree for regression and bagging)",
+    )
+    add("--max-depth", type=int, metavar="D", help="the most tests on a path through a tree")
+    add("--resample", action="store_true", help="train the learner on rows drawn by weight")
+    add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="T", help="default: %(default)s")
+    add("--learning-rate", type=float, default=1.0, metavar="R", help="multiplies every alpha")
+    add("--seed", type=int, default=0, metavar="S", help="for learners that draw at random")
 
 
 def _add_table_options(command: argparse.ArgumentParser) -> None:

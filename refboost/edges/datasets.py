@@ -27,6 +27,8 @@ class Loaded:
     data: Dataset
     test: Dataset | None
     description: tuple[str, ...]
+    lines: tuple[int, ...]
+    """The line of the training file, from 1, on which each of its rows starts."""
 
 
 def load(arguments: Namespace, test_path: str | None = None, *, exact: bool = False) -> Loaded:
@@ -58,7 +60,7 @@ def load(arguments: Namespace, test_path: str | None = None, *, exact: bool = Fa
         data = with_source(data, related(arguments.source))
     if test_path is not None:
         test = related(test_path, given("test_pairs"))
-    return Loaded(algorithm, data, test, tuple(notes))
+    return Loaded(algorithm, data, test, tuple(notes), table.lines)
 
 
 @frozen

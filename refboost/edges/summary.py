@@ -5,8 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from refboost.edges.terminal import figure, table, whole_fraction
+from refboost.values.bagged import Bagged
 from refboost.values.dataset import Dataset
 from refboost.values.ensemble import Additive, Ensemble
+from refboost.values.plain import MeanRegressor
 
 _FIRST_ROUNDS_SHOWN, _LAST_ROUNDS_SHOWN = 20, 5
 _WIDEST_HYPOTHESIS = 100
@@ -14,7 +16,7 @@ _WIDEST_HYPOTHESIS = 100
 
 def summary(model: Ensemble, data: Dataset, test: Dataset | None = None) -> dict[str, Any]:
     counts = list(range(1, len(model.rounds) + 1))
-    if not isinstance(model, Additive):
+    if not isinstance(model, Additive | MeanRegressor):
         # With no running sum, each error costs a pass over all the rounds before it.
         del counts[_hidden(len(counts))]
     errors = dict(zip(counts, model.errors_after(data, counts), strict=True))
@@ -41,7 +43,13 @@ def summary(model: Ensemble, data: Dataset, test: Dataset | None = None) -> dict
         "test_error": None if test is None else model.error(test),
         "training_metrics": model.metrics(data),
         "test_metrics": None if test is None else model.metrics(test),
+        "out_of_bag": _out_of_bag(model, data) if isinstance(model, Bagged) else None,
     }
+
+
+def _out_of_bag(model: Bagged, data: Dataset) -> dict[str, Any]:
+    estimate = model.out_of_bag(data)
+    return {"error": estimate.error, "count": estimate.count, "out_of": estimate.out_of}
 
 
 def _hidden(rounds: int) -> slice:
@@ -72,6 +80,10 @@ def summary_lines(model: Ensemble, results: dict[str, Any]) -> Iterator[str]:
             yield f"{part.title()} error: {figure(error)}{aside}"
             for name, value in results[f"{part}_metrics"].items():
                 yield f"{part.title()} {name}: {figure(value)}"
+    if (bag := results["out_of_bag"]) is not None:
+        error = "none" if bag["error"] is None else figure(bag["error"])
+        rows_judged = f"{bag['count']} of {bag['out_of']} rows"
+        yield f"Out-of-bag error: {error} ({rows_judged} were left out by some member)"
 
 
 def _brief(hypothesis: str) -> str:

@@ -9,6 +9,8 @@ holds (3 checks)
 # ruff: noqa: F403
 from typing import Any
 
+from refboost.laws.bagging import *
+from refboost.laws.combining import *
 from refboost.laws.confidence import *
 from refboost.laws.definition import Law as Law
 from refboost.laws.definition import law as law

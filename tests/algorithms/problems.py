@@ -135,7 +135,8 @@ def learners(algorithm):
 
 @st.composite
 def runs(draw, algorithm, rates, *, learner=None, rounds=ROUNDS, **options):
-    problem, rate = draw(problems(algorithm, **options)), draw(rates)
+    problem = draw(problems(algorithm, **options))
+    rate = 1.0 if algorithm.has_plain_votes else draw(rates)
     exact = draw(arithmetics(algorithm)) and rate in (1, 2)
     chosen = draw(learners(algorithm) if learner is None else learner)
     return problem.run(rounds, chosen, learning_rate=rate, exact=exact, bit_budget=2048)

@@ -26,6 +26,10 @@ PLAIN = UNIT_WEIGHTS, WHOLE_WEIGHTS
 
 EXCEPTIONS = {
     ("tradaboost", "repetition"): "the paper's beta for the source counts the source's rows",
+    ("bagging", "order"): "a seed draws positions",
+    ("bagging.mean", "order"): "a seed draws positions",
+    ("bagging", "repetition"): "a sample has a draw for each row",
+    ("bagging.mean", "repetition"): "a sample has a draw for each row",
 }
 
 
@@ -207,6 +211,8 @@ def test_its_own_trace_conforms_after_strict_json(algorithm, draw):
 
 
 def test_its_own_trace_conforms_at_the_least_learning_rate(algorithm):
+    if algorithm.has_plain_votes:
+        pytest.skip("it has no learning rate")
     run = Problem.plain(algorithm, [0, 0, 1, 1, 0]).run(learning_rate=math.ulp(0))
     assert check(through_json(run))
 

@@ -22,6 +22,19 @@ _RULES = {
     "stop": "a hypothesis that is worse than chance ends the run and gets no vote",
     "final_predictions": "the finished model predicts what the rounds' weighted vote says",
 }
+_PLAIN_RULES = {
+    "weights": "bagging keeps its starting weights; arc-x4's are those times 1 + k^4, normalised",
+    "error": "the error is the member's own, on all the rows, under the round's weights",
+    "alpha": "every member has the same vote",
+    "final_predictions": "the finished model predicts its members' plain vote, or their mean",
+}
+_CAUSES_WITH_PLAIN_VOTES = {
+    "rounded-export",
+    "weights-written-late",
+    "starting-weights-ignored",
+    "unweighted-error",
+    "weights-never-updated",
+}
 _ERROR_THAT_GUARDS_TOUCH = 1e-3
 _ALPHA_THAT_OVERFLOWS = 40
 
@@ -41,6 +54,8 @@ def diagnose(plain: Comparison, any_scale: bool = False) -> Diagnosis:
     """Name the first cause in the table that explains a departing comparison."""
     departure = plain.departure
     assert departure is not None
+    is_plain = plain.case.algorithm.has_plain_votes
+    rule = (_PLAIN_RULES if is_plain else _RULES)[departure.quantity]
     # A faulty replay may well overflow or divide by zero. Then it simply explains nothing.
     with np.errstate(all="ignore"):
         found = [
@@ -48,18 +63,20 @@ def diagnose(plain: Comparison, any_scale: bool = False) -> Diagnosis:
             for cause in CAUSES
             if cause.is_of_final_vote == (departure.round is None)
             and (plain.case.predicts_classes or not cause.needs_classes)
+            and (not is_plain or cause.id in _CAUSES_WITH_PLAIN_VOTES)
             and (replay := _explanation(cause, plain, any_scale))
         ]
         if not found:
             clues = tuple(_clues(plain, departure))
-            return Diagnosis(plain, _RULES[departure.quantity], UNKNOWN, None, clues)
+            return Diagnosis(plain, rule, UNKNOWN, None, clues)
 
     (cause, replay), *others = found
     rivals = ", ".join(other.id for other, _ in others if not other.is_catch_all)
     notes = [f"These would give the same trace; more rounds may tell: {rivals}."] if rivals else []
     words = cause.words.format(replay.variant.detail)
-    law = cause.law if plain.case.predicts_classes else None  # They speak of right and wrong rows.
-    return Diagnosis(replay, law or _RULES[departure.quantity], words, cause.id, tuple(notes))
+    # A cause's own law speaks of boosting's right and wrong rows.
+    law = cause.law if plain.case.predicts_classes and not is_plain else None
+    return Diagnosis(replay, law or rule, words, cause.id, tuple(notes))
 
 
 def _explanation(cause: Cause, plain: Comparison, any_scale: bool) -> Comparison | None:

@@ -208,4 +208,34 @@ _FAMILY = (
     ),
 )
 
-CATALOGUE = _TWO_CLASSES + _MANY_CLASSES + _FAMILY
+_PLAIN_VOTES = (
+    Vector(
+        "arc-x4",
+        "repeated-misses",
+        "Row 0 is missed four times, and neither a perfect nor a bad hypothesis ends the run.",
+        ("weights-never-updated", "unweighted-error", "starting-weights-ignored"),
+        **_missing(_THREE_CLASSES, (0,), (0, 2), (), (0, 1, 2, 3, 4), (0, 2, 5), (3,)),
+        weights=[1, 2, 3, 0, 1, 1],
+        is_exact=True,
+    ),
+    Vector(
+        "bagging",
+        "plain-vote",
+        "A perfect member has one vote like any other: it is outvoted on row 0, and row 2 ties.",
+        ("unweighted-error", "starting-weights-ignored"),
+        **_missing(_THREE_CLASSES, (0, 2), (), (0, 1, 2, 3, 4), (0,)),
+        weights=[1, 2, 3, 0, 1, 1],
+        is_exact=True,
+    ),
+    Vector(
+        "bagging.mean",
+        "mean",
+        "The members' mean is not their median. Each error is a weighted mean squared error.",
+        ("starting-weights-ignored",),
+        [1, 2, 4, 100],
+        ([1.5, 2, 3, 0], [3, 2.5, 4, 0], [1, -1, 9, 3]),
+        weights=[1, 2, 1, 0],
+    ),
+)
+
+CATALOGUE = _TWO_CLASSES + _MANY_CLASSES + _FAMILY + _PLAIN_VOTES
