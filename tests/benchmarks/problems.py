@@ -1,0 +1,50 @@
+"""Seeded synthetic problems, and the public ones if a data folder is given."""
+
+import numpy as np
+
+from refboost.edges.tables import read_table
+
+
+def normals(rows, columns):
+    return np.random.default_rng(0).standard_normal((rows, columns))
+
+
+def spheres(rows, columns, classes=2):
+    """Normal rows, in equally large classes by the sum of squares of their first ten columns."""
+    x = normals(rows, columns)
+    radii = np.einsum("ij,ij->i", x[:, :10], x[:, :10])
+    return x, np.digitize(radii, np.quantile(radii, np.arange(1, classes) / classes))
+
+
+def waves(rows, columns):
+    x = normals(rows, columns)
+    return x, np.sin(x[:, 0]) + x[:, 1] * x[:, 2] / 4 + x[:, 3] / 2
+
+
+def queries(rows, columns, size=20):
+    x, grades = spheres(rows, columns, 5)
+    return x, grades, np.arange(rows) // size
+
+
+def documents(rows, length=40):
+    """Words with Zipf's frequencies. The class is whether most of them have an even rank."""
+    ranks = np.random.default_rng(0).zipf(1.3, (rows, length)) % 50_000
+    texts = [" ".join(f"w{rank}" for rank in document) for document in ranks.tolist()]
+    evens = (ranks % 2).sum(axis=1)
+    return texts, (evens > np.median(evens)).astype(int)
+
+
+def public(folder, name, rows=None, **options):
+    """The columns and the class positions of a public table."""
+    table = read_table(folder / name, **options)
+    columns = {name: values[:rows] for name, values in table.features.items()}
+    return columns, np.unique(table.labels[:rows], return_inverse=True)[1]
+
+
+def public_numbers(folder, name, rows=None):
+    columns, labels = public(folder, name, rows)
+    return np.stack(list(columns.values()), axis=1), labels
+
+
+def size_of(x):
+    return "{:,} x {:,}".format(*x.shape)
