@@ -111,12 +111,14 @@ class ByValue(_OfValues):
             repeated = values if lines == 1 else values[None].repeat(lines, axis=0)
             np.add.at(joint[first:].ravel(), slots.ravel(), repeated.ravel())
 
-        digits = []
-        for _ in range(self.pack - 1):
+        if self.pack == 1:
+            return joint
+        by_value = np.empty((len(joint), lines, self.pack, width), dtype=joint.dtype)
+        for digit in range(self.pack - 1):
             joint = joint.reshape(len(joint), lines, width, -1)
-            digits.append(joint.sum(axis=-1))
+            joint.sum(axis=-1, out=by_value[:, :, digit])
             joint = joint.sum(axis=-2)
-        by_value = np.stack([*digits, joint], axis=2) if digits else joint
+        by_value[:, :, -1] = joint
         return by_value.reshape(len(joint), -1, width)[:, : len(self.columns)]
 
     def cut_values(self, values: Floats) -> Floats:

@@ -6,6 +6,7 @@ into cells, and a grading sets each cell's outputs from the total pulls in it.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -130,7 +131,7 @@ class GradedStumpLearner(PullLearner):
     grading: GradingFor
 
     def prepare(self, data: Dataset) -> Callable[[Pulls, Seed], Stump]:
-        columns = Presorted.of(data.features)
+        presorted = cache(partial(Presorted.of, data.features))
 
         def search(pulls: Pulls, seed: Seed) -> Stump:
             up, down = pulls.units()
@@ -138,6 +139,7 @@ class GradedStumpLearner(PullLearner):
             amounts = Amounts(grading.amounts(up, down))
             overall = amounts.values.sum(axis=1, keepdims=True)
             support = pulls.by_row() > 0
+            columns = presorted(len(overall))
             found = columns.best_split(amounts, overall, grading.merit, lambda _: _SLACK, support)
             return Stump(data.schema, found.split, _leaves(grading, found.sums, pulls))
 

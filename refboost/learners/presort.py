@@ -20,6 +20,7 @@ from refboost.values.immutable import Array, Floats, Indices, Mask
 
 _BLOCK_CELLS = 2**17  # Few enough to stay in the processor's cache, enough to hide Python's cost.
 _MOST_WIDE_INDICES = 2**21  # Past this many cells, 32-bit indices save both time and memory.
+_MOST_CELLS_KEPT = 2**22 - 2**13  # glibc ignores a block of 32 MiB or more.
 _ROWS_PER_JOINT_SUM = 4
 
 
@@ -46,7 +47,7 @@ class Presorted:
     @classmethod
     def of(cls, features: Features, sum_count: int = 1) -> Self:
         """`sum_count` is how many sums a row will add to, which sets the size of the blocks."""
-        _keep_freed_memory()
+        _keep_freed_memory(sum_count * max(len(features), min(features.values.size, _BLOCK_CELLS)))
         wide = features.values.size <= _MOST_WIDE_INDICES or len(features) >= 2**31
         singly = tuple(
             ByTerm(np.array([column.index]), features.text(column))
@@ -89,13 +90,13 @@ class Presorted:
         return Found(split, sums.at(cut), best, leaders)
 
 
-def _keep_freed_memory() -> None:
-    """Allocate and free one large block, untouched, which costs nothing.
+def _keep_freed_memory(work_cells: int) -> None:
+    """Allocate and free a block of four work arrays, untouched, which costs nothing.
 
     glibc then keeps smaller freed blocks for reuse (see M_MMAP_THRESHOLD in mallopt(3)). Otherwise
     each round hands its work arrays back to the system, and spends most of its time on page faults.
     """
-    np.empty(2**25 - 2**16, dtype=np.uint8)
+    np.empty(min(4 * work_cells, _MOST_CELLS_KEPT))
 
 
 class Ranking(NamedTuple):

@@ -40,10 +40,14 @@ class Stump(Hypothesis):
     def threshold(self) -> float | None:
         return self.split.value if self.split and self.split.column.is_numeric else None
 
-    def outputs(self, features: Features) -> Array:
+    def cells(self, features: Features) -> tuple[Array, Array]:
         if self.split is None:
-            return self.leaves[:1].repeat(len(features), axis=0)
-        return self.leaves.take(self.split.branches(features), axis=0)
+            return np.zeros(len(features), dtype=np.uint8), self.leaves[:1]
+        return self.split.branches(features), self.leaves
+
+    def outputs(self, features: Features) -> Array:
+        branches, leaves = self.cells(features)
+        return np.asarray(leaves.take(branches, axis=0))
 
     def __str__(self) -> str:
         said = [self.worded(leaf) for leaf in self.leaves]

@@ -9,6 +9,8 @@ from attrs import frozen
 
 from refboost.values.immutable import Array, Indices
 
+_CACHED_SUMS = 2**15
+
 Merit: TypeAlias = Callable[[Array], Array]
 """The worth of a branch, from its sums along the first axis. A split's is that of its branches."""
 
@@ -52,8 +54,14 @@ class BranchSums:
 
     def merits(self, merit: Merit) -> Array:
         """The merit of each cut, as columns by cuts."""
-        merits: Array = merit(self.present - self.yes)
-        merits += merit(self.yes)
+        if (parts := self.yes.size // _CACHED_SUMS) > 1:
+            runs = np.array_split(self.yes, parts, axis=-1)
+            return np.concatenate([self._merits(merit, yes) for yes in runs], axis=-1)
+        return self._merits(merit, self.yes)
+
+    def _merits(self, merit: Merit, yes: Array) -> Array:
+        merits: Array = merit(self.present - yes)
+        merits += merit(yes)
         merits += merit(self.missing)
         return merits
 

@@ -28,6 +28,8 @@ It is classes by rows, or for two classes one signed score a row that favours th
 
 T = TypeVar("T")
 
+_MOST_CELLS = 255  # So that a cell's number fits in a byte.
+
 
 @frozen(repr=False)
 class Ensemble(Value, ABC):
@@ -135,8 +137,25 @@ class Additive(Ensemble):
         return np.zeros((*shape[:-1], rows))
 
     def _scores(self, table: Features) -> Floats:
-        *_, scores = self._blank_scores(len(table)), *self._running_scores(table)
-        return scores
+        """The final scores. Votes of a few cells each are added up by cell, then looked up."""
+        if self.rounds and math.isinf(alpha := self.rounds[-1].alpha):
+            return self._ballot(math.copysign(1, alpha), self.rounds[-1], table) + 0.0
+        scores = self._blank_scores(len(table))
+        by_cell, cell_of_row = self._blank_scores(1), np.zeros(len(table), dtype=np.uint8)
+        for each in self.rounds[self.first_voter(len(self.rounds)) :]:
+            found = each.hypothesis.cells(table) if len(table) > _MOST_CELLS else None
+            if found is None:
+                scores += self._ballot(each.alpha, each, table)
+                continue
+            cells, outputs = found
+            if by_cell.shape[-1] * len(outputs) > _MOST_CELLS:
+                scores += by_cell.take(cell_of_row, axis=-1)
+                by_cell, cell_of_row[:] = self._blank_scores(1), 0
+            votes = self.vote(each.alpha, outputs, len(self.schema.classes))
+            by_cell = (by_cell[..., None] + votes[..., None, :]).reshape(*votes.shape[:-1], -1)
+            cell_of_row *= len(outputs)
+            cell_of_row += cells
+        return np.asarray(scores + by_cell.take(cell_of_row, axis=-1))
 
     def _running_scores(self, table: Features) -> Iterator[Floats]:
         """The scores after each round, in one array that is updated in place."""

@@ -27,6 +27,10 @@ class Hypothesis(Value, ABC):
     def outputs(self, features: Features) -> Array:
         """One output a row: an integer is a position in the classes, a float is itself."""
 
+    def cells(self, features: Features) -> tuple[Array, Array] | None:
+        """Each row's cell and each cell's output, if there are only a few, for quick voting."""
+        return None
+
     def predict(self, features: Any) -> Array:
         """The outputs on a caller's table, with classes as the caller's own labels."""
         return self.in_labels(self.outputs(self.schema.encode(features)))

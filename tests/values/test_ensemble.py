@@ -8,6 +8,7 @@ import pytest
 from attrs import evolve
 
 from refboost import Classifier, Dataset, Reason, Round, Settings, Stop, Stump, adaboost, m1
+from refboost.algorithms import ALGORITHMS
 from refboost.learners.splits import Split
 
 ROW = [[0]]
@@ -120,3 +121,14 @@ def test_a_lead_too_small_for_exp_still_shows_in_its_row():
     slight = 1 + Fraction(1, 10**40)
     ballots = (0, 1, Fraction(101, 100)), (1, 1, Fraction(101, 100) * slight)
     assert voting_by_row(m1, *ballots).probabilities([[0], [1]]).argmax(axis=1).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["adaboost", "samme", "adaboost.mh", "rankboost"])
+def test_voting_by_cell_on_many_rows_gives_each_rows_own_sum(name):
+    random = np.random.default_rng(0)
+    features = np.where(random.random((300, 3)) < 0.1, np.nan, random.normal(size=(300, 3)))
+    labels = (np.nansum(features**2, axis=1) > 2) + (name != "adaboost") * (features[:, 0] > 1) * 1
+    model = ALGORITHMS[name].fit(Dataset.from_arrays(features, labels), 40)
+    scores = getattr(model, "scores", model.predict)
+    few_at_a_time = np.concatenate([scores(part) for part in np.split(features, 3)])
+    assert scores(features) == pytest.approx(few_at_a_time, abs=1e-12)
