@@ -1,5 +1,6 @@
 """Traces of fitted models: our own, and scikit-learn's."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -10,6 +11,7 @@ from refboost.algorithms import algorithm_named
 from refboost.conformance.fields import as_json
 from refboost.conformance.trace import Trace, TraceRound, option_names
 from refboost.values.dataset import Dataset
+from refboost.values.distribution import Distribution
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown
 from refboost.values.features import Features
@@ -24,6 +26,10 @@ def trace_of(model: Any, features: Any, labels: Any = None, weights: Any = None)
 
     `features` may be a whole `Dataset`. Pass `weights` if the model had starting weights.
     """
+    model = getattr(model, "best_estimator_", model)
+    if isinstance(getattr(model, "model_", None), Ensemble):  # One of `refboost.sklearn`.
+        model = model.model_
+        features = features.toarray() if hasattr(features, "toarray") else features
     if isinstance(features, Dataset):
         data = features
         if isinstance(model, Ensemble):
@@ -39,18 +45,26 @@ def trace_of(model: Any, features: Any, labels: Any = None, weights: Any = None)
     return _of_sklearn(model, features, labels, weights)
 
 
-def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
+def weights_by_round(model: Ensemble, data: Dataset) -> Iterator[Distribution]:
+    """The weights that each of the model's rounds was trained on, worked out again in floats."""
     algorithm = algorithm_named(model.algorithm)
     state = algorithm.start(data, evolve(model.settings, exact=False))
+    for each in model.rounds:
+        yield state.weights
+        after = algorithm.step(state, each.hypothesis.outputs(data.features))
+        state = after if hasattr(after, "weights") else state
+
+
+def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
+    algorithm = algorithm_named(model.algorithm)
+    history = weights_by_round(model, data)
     keeps_weights = len(data) * len(model.rounds) <= MOST_WEIGHTS_RECORDED
     rounds = []
     for each in model.rounds:
         outputs = each.hypothesis.outputs(data.features)
-        weights = state.weights.values if keeps_weights else None
+        weights = next(history).values if keeps_weights else None
         predictions = each.hypothesis.in_labels(outputs)
         rounds.append(TraceRound(predictions, each.alpha, float(each.error), weights))
-        if keeps_weights and hasattr(after := algorithm.step(state, outputs), "weights"):
-            state = after
     is_uniform = (data.weights == data.weights[0]).all()
     own: dict[str, Any] = attrs.asdict(model.settings)
     own |= {extra.name: extra.values for extra in data.extras}
@@ -84,11 +98,9 @@ def _feature_fields(features: Features) -> dict[str, Any]:
 
 def _of_sklearn(model: Any, features: Any, labels: Any, weights: Any) -> Trace:
     """Reads only documented attributes, so scikit-learn itself is never imported."""
-    if hasattr(model, "best_estimator_"):
-        return _of_sklearn(model.best_estimator_, features, labels, weights)
     if hasattr(model, "steps"):  # A pipeline: boosting saw the transformed features.
         transformed = model[:-1].transform(features) if len(model) > 1 else features
-        return _of_sklearn(model[-1], transformed, labels, weights)
+        return trace_of(model[-1], transformed, labels, weights)
     if not hasattr(model, "estimator_errors_"):
         raise InputError(f"{shown(model)} is not a fitted scikit-learn AdaBoost")
 

@@ -66,11 +66,16 @@ def digest_of(data: Dataset) -> bytes:
 class BaggedClassifier(PlainVote):
     training_digest: bytes = field(kw_only=True)
 
-    def out_of_bag(self, data: Dataset) -> OutOfBag:
-        """The estimate of the error on new rows. `data` is the training set."""
+    def out_of_bag_votes(self, data: Dataset) -> Array:
+        """Classes by training rows: the votes of the members that left the row out."""
         votes = np.zeros((len(self.classes), len(data)))
         for rows, outputs in _unseen(self, data):
             votes[outputs, rows] += 1
+        return votes
+
+    def out_of_bag(self, data: Dataset) -> OutOfBag:
+        """The estimate of the error on new rows. `data` is the training set."""
+        votes = self.out_of_bag_votes(data)
         rows = np.flatnonzero(votes.any(axis=0))
         said, error = self.classes[votes.argmax(axis=0)[rows]], None
         if len(rows):

@@ -41,10 +41,16 @@ class Classifier(Additive):
 
         After a perfect round they are infinite.
         """
-        totals = self._totals(features)
+        return self._as_scores(self._totals(features), len(self.rounds))
+
+    def staged_scores(self, features: Any) -> Iterator[Floats]:
+        """`scores` after each round."""
+        return map(self._as_scores, self._staged_totals(features), range(1, len(self.rounds) + 1))
+
+    def _as_scores(self, totals: Floats, count: int) -> Floats:
         if self._blank_scores(0).ndim == 1:
             totals = (totals[1] - totals[0]) / 2
-        if _is_decided(self.rounds):
+        if self._is_decided(count):
             totals = np.where(totals == 0, 0, np.copysign(math.inf, totals))
         return totals.T
 
@@ -53,10 +59,17 @@ class Classifier(Additive):
 
         These are the probabilities under which the scores minimise the exponential loss.
         """
-        totals = self._totals(features)[: len(self.classes)]
+        return self._as_shares(self._totals(features), len(self.rounds))
+
+    def staged_probabilities(self, features: Any) -> Iterator[Floats]:
+        """`probabilities` after each round."""
+        return map(self._as_shares, self._staged_totals(features), range(1, len(self.rounds) + 1))
+
+    def _as_shares(self, totals: Floats, count: int) -> Floats:
+        totals = totals[: len(self.classes)]
         gaps = totals - totals.max(axis=0)
         logs = self._log_shares(totals)
-        is_decided = _is_decided(self.rounds)
+        is_decided = self._is_decided(count)
         shares: Floats = (gaps == 0) * 1.0 if is_decided else np.exp(logs - logs.max(axis=0))
         shares /= shares.sum(axis=0)
         # A lead too small for exp to show must still leave the prediction the most probable.
@@ -91,6 +104,9 @@ class Classifier(Additive):
         truth = self.schema.class_indices(data.labels, len(data))
         weights = self.judged_weights(data)
         return [float(weights.mass(self._positions(totals) != truth)) for totals in stages]
+
+    def _is_decided(self, count: int) -> bool:
+        return count > 0 and math.isinf(self.rounds[count - 1].alpha)
 
     def _log_shares(self, totals: Floats) -> Floats:
         return totals
@@ -134,7 +150,3 @@ class Classifier(Additive):
 def by_class(scores: Floats) -> Floats:
     """Scores as classes by rows: a signed F counts -F for the first class, F for the second."""
     return np.stack([-scores, scores]) if scores.ndim == 1 else scores
-
-
-def _is_decided(rounds: tuple[Round, ...]) -> bool:
-    return bool(rounds) and math.isinf(rounds[-1].alpha)

@@ -150,15 +150,19 @@ class Dataset(Value):
         """Each row's position in `classes`; -1 for a label that only weightless rows have."""
         if self.is_multilabel:
             raise InputError("labels holds a set for each row, which only adaboost.mh can take")
-        count = len(self.classes)
-        fractional = (cell.floats_among(self.classes) % 1).any()
-        if fractional and count > _MOST_FRACTIONAL_CLASSES:
+        if self.has_measurements:
             raise InputError(
-                f"labels holds {count} different measurements, which are not classes; "
+                f"labels holds {len(self.classes)} different measurements, which are not classes; "
                 "for regression use adaboost.r2"
             )
         self._require_room_for_scores()
         return sealed(cell.positions(self.labels, self.classes))
+
+    @property
+    def has_measurements(self) -> bool:
+        """Whether the labels are too many fractional numbers to be classes."""
+        fractional = bool((cell.floats_among(self.classes) % 1).any())
+        return fractional and len(self.classes) > _MOST_FRACTIONAL_CLASSES
 
     @property
     def is_multilabel(self) -> bool:

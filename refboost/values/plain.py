@@ -28,9 +28,9 @@ class PlainVote(Classifier):
 
     bound_scale: None = field(default=None, init=False)
 
-    def probabilities(self, features: Any) -> Floats:
+    def _as_shares(self, totals: Floats, count: int) -> Floats:
         """Rows by classes: the share of the members that name the class."""
-        votes = self.scores(features) + (not self.rounds)
+        votes = self._as_scores(totals, count) + (not count)
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 

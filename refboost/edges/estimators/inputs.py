@@ -1,0 +1,56 @@
+"""What scikit-learn's conventions add to the reading of a table. The cells are read once, later."""
+
+import math
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.utils import check_array
+
+from refboost.values.errors import InputError, row_name, shown
+
+MOST_SPARSE_CELLS = 2**28
+"""The limit on rows times columns of a sparse matrix, since the learners need it dense."""
+
+
+class CellTypeError(InputError, TypeError):
+    """A cell that holds a collection, for which scikit-learn's callers expect a TypeError."""
+
+
+def as_table(X: Any) -> Any:
+    """`X` itself if it has a table's shape, or a dense copy if it is sparse."""
+    if issparse(X):
+        if (cells := math.prod(X.shape)) > MOST_SPARSE_CELLS:
+            raise InputError(
+                f"X is sparse, and would be {cells:,} cells when made dense, which is past the "
+                f"limit of {MOST_SPARSE_CELLS:,}"
+            )
+        X = X.toarray()
+    # As one array, a frame or a list of rows would lose its columns' types.
+    if not hasattr(X, "columns") and not (isinstance(X, list | tuple) and X):
+        check_array(np.asarray(X), dtype=None, ensure_all_finite=False, input_name="X")
+    return X
+
+
+@contextmanager
+def reading(X: Any) -> Iterator[None]:
+    """Makes each refusal of the input an `InputError`, whichever library noticed."""
+    try:
+        yield
+    except InputError:
+        _refuse_collections(X)
+        raise
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
+def _refuse_collections(X: Any) -> None:
+    if isinstance(X, np.ndarray) and X.dtype == object and X.ndim == 2:
+        for (row, column), value in np.ndenumerate(X):
+            if not isinstance(value, Hashable):
+                raise CellTypeError(
+                    f"X, column {column} and {row_name(row)}: each cell of this argument must be "
+                    f"a string or a number, not {shown(value)}"
+                )
