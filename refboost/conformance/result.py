@@ -48,7 +48,7 @@ class CheckResult:
     """The likely cause in plain words. It starts with "unknown" unless a replay confirmed it."""
     cause_id: str | None = None
     vote_scale: float | None
-    """The trace's alpha as a multiple of the log-odds, usually 0.5 or 1; None if nothing shows it."""
+    """The trace's alpha as a multiple of the log-odds, usually 0.5 or 1; None if none shows."""
     learning_rate: float
     """The rate that the run really had."""
     notes: tuple[str, ...] = ()

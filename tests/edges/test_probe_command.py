@@ -77,7 +77,7 @@ def test_ways_of_answering(script):
         ("sleep 60", "hang", "within"),
         ("exec >&- 2>&-; sleep 60", "hang", "within"),
         (f"echo loading; {ANSWER}", "noise", "loading"),
-        (f"{ANSWER}; {ANSWER}", "noise", "one line of JSON"),
+        (f'echo "$({ANSWER}; {ANSWER})"', "noise", "one line of JSON"),
         ("cat /dev/zero", "noise", "bytes"),
         ("cat /dev/zero >&2", "noise", "bytes"),
         ("echo '{'", "malformed", "cut short"),
