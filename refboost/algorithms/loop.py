@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import attrs
 from attrs import field, frozen
@@ -18,6 +18,9 @@ from refboost.values.rounds import Measures, Reason, Round, Stop
 from refboost.values.settings import Settings
 
 DEFAULT_ROUNDS = 100
+
+Watch: TypeAlias = Callable[[Iterable[Any]], Iterable[Any]]
+"""Passes a run's rounds on unchanged, as a progress bar does."""
 
 
 class BoostingState(Protocol):

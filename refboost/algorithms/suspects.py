@@ -15,9 +15,10 @@ import numpy as np
 from attrs import field, frozen
 
 from refboost.algorithms import adaboost, algorithm_named, bagging, m2, r2
-from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, checked_data
+from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Watch, checked_data
 from refboost.learners.quantities import predicts_numbers
 from refboost.learners.tasks import AnyLearner
+from refboost.values.brief import brief_array
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.errors import InputError, shown, whole_number
@@ -32,9 +33,9 @@ MEASURES = "mean", "final"
 class Outliers(Value):
     """The rows that have weight, most suspect first. None, if no round moved the weights."""
 
-    rows: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    rows: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=brief_array)
     """They count from 0. Rows that tie but for rounding come in their own order."""
-    scores: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    scores: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=brief_array)
     """For each of `rows`, its weight as a multiple of its starting weight."""
     algorithm: str
     rounds: int
@@ -51,11 +52,12 @@ def outliers(
     learner: AnyLearner | None = None,
     learning_rate: float = 1.0,
     seed: int = 0,
+    watch: Watch = iter,
 ) -> Outliers:
     """Rank the rows by the `mean` of their weights after each round, or by the `final` one.
 
     The algorithm is by default AdaBoost, M2 for more classes, or R2 for numbers. Only one round's
-    weights are held at a time.
+    weights are held at a time. `watch`, such as `tqdm`, is wrapped around the rounds.
     """
     if by not in MEASURES:
         raise InputError(f"by must be one of {', '.join(MEASURES)}, not {shown(by)}")
@@ -66,7 +68,7 @@ def outliers(
     rows = np.flatnonzero(start > -math.inf)
 
     logs, count = np.full(len(rows), -math.inf), 0
-    for stage in islice(chosen.run_with(data, settings, learner, seed), rounds):
+    for stage in watch(islice(chosen.run_with(data, settings, learner, seed), rounds)):
         if not isinstance(stage.after, Stop):
             growth = _row_logs(stage.after.weights)[rows] - start[rows]
             logs, count = np.logaddexp(logs, growth) if by == "mean" else growth, count + 1

@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from refboost.algorithms.loop import Watch
 from refboost.conformance.case import Case
 from refboost.conformance.compare import Comparison, compare, with_rows
 from refboost.conformance.conventions import best_convention
@@ -35,18 +36,19 @@ def check(
     >>> check({"algorithm": "adaboost", "labels": [1, -1, 1], "rounds": rounds})
     CheckResult(conforms: 1 round of adaboost)
     """
-    comparison, convention = judge(_as_trace(trace, features, labels, weights), any_vote_scale)
-    remarks = (*filter(None, [convention]), *notes(comparison))
-    return _result(comparison, remarks, any_vote_scale)
+    comparison, convention = judge(as_trace(trace, features, labels, weights), any_vote_scale)
+    return conclude(comparison, convention, any_vote_scale)
 
 
-def judge(trace: Trace, any_scale: bool = False) -> tuple[Comparison, str | None]:
+def judge(
+    trace: Trace, any_scale: bool = False, watch: Watch = iter
+) -> tuple[Comparison, str | None]:
     """The verdict alone, without the notes and the diagnosis; and any convention that it needed."""
-    plain = compare(Case.of(trace), any_scale=any_scale)
+    plain = compare(Case.of(trace), any_scale=any_scale, watch=watch)
     return (plain, None) if plain.departure is None else best_convention(plain, any_scale)
 
 
-def _as_trace(trace: Any, features: Any, labels: Any, weights: Any) -> Trace:
+def as_trace(trace: Any, features: Any, labels: Any, weights: Any) -> Trace:
     if isinstance(trace, str | PathLike):
         raise InputError(f"check takes a trace, not a path: check(read_trace({shown(trace)}))")
     if not isinstance(trace, Trace | Mapping | list | None):
@@ -61,7 +63,11 @@ def _shown_scale(comparison: Comparison) -> float | None:
     return comparison.vote_scale if has_a_vote else None
 
 
-def _result(comparison: Comparison, remarks: tuple[str, ...], any_scale: bool) -> CheckResult:
+def conclude(
+    comparison: Comparison, convention: str | None, any_scale: bool = False
+) -> CheckResult:
+    """What `judge` found, with the notes and the diagnosis."""
+    remarks = (*filter(None, [convention]), *notes(comparison))
     case, departure = comparison.case, with_rows(comparison)
     result = CheckResult(
         verdict="conforms" if departure is None else "departs",
@@ -75,7 +81,7 @@ def _result(comparison: Comparison, remarks: tuple[str, ...], any_scale: bool) -
         found = diagnose(comparison, any_scale)
         return attrs.evolve(
             result,
-            **attrs.asdict(departure, recurse=False),
+            **attrs.asdict(departure, recurse=False, filter=attrs.filters.exclude("values")),
             law=found.law,
             cause=found.cause,
             cause_id=found.cause_id,

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 from attrs import evolve, frozen
 
+from refboost.algorithms.loop import Watch
 from refboost.conformance import tolerance as allowed
 from refboost.conformance.case import Case
 from refboost.conformance.final_vote import final_departure
@@ -55,10 +56,12 @@ class Comparison:
         return self.scale * self.case.algorithm.alpha_per_log_odds
 
 
-def compare(case: Case, variant: Variant = SPECIFICATION, *, any_scale: bool = False) -> Comparison:
+def compare(
+    case: Case, variant: Variant = SPECIFICATION, *, any_scale: bool = False, watch: Watch = iter
+) -> Comparison:
     """`any_scale` accepts an unusual vote scale even from a run too short to confirm it."""
     case = variant.applied_to(case)
-    expected = tuple(_expected(moment, variant) for moment in replay(case, variant))
+    expected = tuple(_expected(moment, variant) for moment in watch(replay(case, variant)))
     scale = _vote_scale(case, expected, any_scale)
     departure = _round_departure(case, variant, expected, scale)
     if departure is None and not variant.ignores_final:
@@ -78,8 +81,10 @@ def with_rows(comparison: Comparison) -> Departure | None:
         recorded, gaps = _weight_gaps(moment)
         by_row = gaps.reshape(len(gaps), -1).max(axis=1)
         rows = np.argsort(-by_row, kind="stable")[: np.count_nonzero(by_row > allowed.RELATIVE)]
-        values = moment.weights.values.item(gaps.argmax()), recorded.item(gaps.argmax())
-        departure = evolve(departure, expected=values[0], actual=values[1])
+        width = gaps[0].size  # Of a row's several weights, the one that is furthest off.
+        cells = [row * width + gaps[row].argmax() for row in rows[:MOST_ROWS_LISTED]]
+        values = tuple((moment.weights.values.item(cell), recorded.item(cell)) for cell in cells)
+        departure = evolve(departure, expected=values[0][0], actual=values[0][1], values=values)
     else:
         rows = np.flatnonzero(moment.wrong if moment.case.predicts_classes else [])
     return evolve(departure, rows=tuple(rows[:MOST_ROWS_LISTED].tolist()), row_count=len(rows))

@@ -115,6 +115,5 @@ def _departure(case: Case, wrong: Mask, alphas: Floats, final: Array) -> Departu
     with np.errstate(all="ignore"):
         expected = case.model(alphas).predict(case.data.features)
     listed = tuple(rows[:MOST_ROWS_LISTED].tolist())
-    return Departure(
-        None, "final_predictions", expected.item(rows[0]), final.item(rows[0]), listed, len(rows)
-    )
+    values = tuple((expected.item(row), final.item(row)) for row in listed)
+    return Departure(None, "final_predictions", *values[0], listed, len(rows), values)

@@ -26,6 +26,8 @@ class Departure:
     rows: tuple[int, ...] = ()
     """Up to ten of the rows involved, counting from 0."""
     row_count: int = 0
+    values: tuple[tuple[object, object], ...] = ()
+    """For weights and final predictions, the expected and the actual value of each of `rows`."""
 
 
 @frozen(kw_only=True, repr=False)
@@ -48,7 +50,7 @@ class CheckResult:
     """The likely cause in plain words. It starts with "unknown" unless a replay confirmed it."""
     cause_id: str | None = None
     vote_scale: float | None
-    """The trace's alpha as a multiple of the log-odds, usually 0.5 or 1; None if nothing shows it."""
+    """The trace's alpha as a multiple of the log-odds, usually 0.5 or 1; None if none shows it."""
     learning_rate: float
     """The rate that the run really had."""
     notes: tuple[str, ...] = ()

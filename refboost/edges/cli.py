@@ -95,6 +95,7 @@ def _fit(commands: Any) -> None:
     add = command.add_argument_group("results").add_argument
     add("--test", metavar="DATA", help="also measure the error on this table")
     add("--trace", metavar="OUT", help="write the run as a trace")
+    add("--report", metavar="OUT.html", help="write a page with the error, weights and margins")
 
 
 def _outliers(commands: Any) -> None:
@@ -125,8 +126,20 @@ def _add_run_options(add: Callable[..., object]) -> None:
     )
     add("--max-depth", type=int, metavar="D", help="the most tests on a path through a tree")
     add("--resample", action="store_true", help="train the learner on rows drawn by weight")
-    add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="T", help="default: %(default)s")
-    add("--learning-rate", type=float, default=1.0, metavar="R", help="multiplies every alpha")
+    add(
+        "--rounds",
+        type=int,
+        default=DEFAULT_ROUNDS,
+        metavar="T",
+        help="the most rounds to run (default: %(default)s)",
+    )
+    add(
+        "--learning-rate",
+        type=float,
+        default=1.0,
+        metavar="R",
+        help="multiplies every alpha (default: 1)",
+    )
     add("--seed", type=int, default=0, metavar="S", help="for learners that draw at random")
 
 
@@ -147,6 +160,9 @@ def _check(commands: Any) -> None:
         commands, "check", "check a run of any implementation against the specification", "run.json"
     )
     command.add_argument("trace", metavar="TRACE", help="a JSON file in the trace format")
+    command.add_argument(
+        "--report", metavar="OUT.html", help="write a page with the trace beside its replay"
+    )
 
 
 def _probe(commands: Any) -> None:
@@ -158,10 +174,10 @@ def _probe(commands: Any) -> None:
     add(
         "--algorithm", metavar="A", help="adaboost (the default), adaboost.m1, samme or adaboost.r2"
     )
-    add("--seed", type=int, metavar="S", help="default: 0")
+    add("--seed", type=int, metavar="S", help="picks the random problems (default: 0)")
     add("--cases", type=int, metavar="N", help="how many to set (default: 400)")
-    add("--initial-weights", action="store_true", help="the program supports this field")
-    add("--learning-rate", action="store_true", help="the program supports this field")
+    add("--initial-weights", action="store_true", help="the program reads initial_weights")
+    add("--learning-rate", action="store_true", help="the program reads learning_rate")
     add = command.add_argument_group("time, in seconds").add_argument
     add("--budget", type=float, metavar="T", help="for the search (default: 10)")
     add("--timeout", type=float, metavar="T", help="for each answer (default: 5)")

@@ -4,7 +4,8 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 
 from refboost.values.errors import InputError
@@ -48,6 +49,18 @@ def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
         raise InputError(f"cannot write {path}: there is no folder {target.parent}")
     if not os.access(target.parent, os.W_OK | os.X_OK) or (exists and not os.access(path, os.W_OK)):
         raise InputError(f"cannot write {path}: permission denied")
+
+
+def check_outputs(paths: Sequence[FilePath], inputs: Sequence[FilePath]) -> None:
+    """As `check_output`, and refuse two outputs that are one file under any names."""
+    for path in paths:
+        check_output(path, inputs)
+    for one, other in combinations(paths, 2):
+        both_exist = os.path.exists(one) and os.path.exists(other)
+        # Names that differ only in case are one file on the usual disks of macOS and Windows.
+        names = {os.path.realpath(each).casefold() for each in (one, other)}
+        if os.path.samefile(one, other) if both_exist else len(names) == 1:
+            raise InputError(f"cannot write {other}: it is the output {one}; choose another name")
 
 
 def write_whole(path: FilePath, text: str, *, inputs: Iterable[FilePath] = ()) -> None:

@@ -41,6 +41,9 @@ class Program(Implementation):
         self._patience: float | None = None
         self._is_restarted = False
 
+    def __repr__(self) -> str:
+        return f"Program({shown(self._command)})"
+
     def answer(self, problem: Problem, timeout: float) -> Any:
         try:
             line = self._line(json.dumps(problem).encode() + b"\n", timeout)

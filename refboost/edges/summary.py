@@ -59,19 +59,30 @@ def _hidden(rounds: int) -> slice:
 
 
 def summary_lines(model: Ensemble, results: dict[str, Any]) -> Iterator[str]:
-    """`summary` for a person. The middle rounds of a long run are left out."""
+    """`summary` for a person."""
+    if model.rounds:
+        yield table(*round_table(model, results), left=1)
+        yield ""
+    yield from closing_lines(model, results)
+
+
+def round_table(
+    model: Ensemble, results: dict[str, Any]
+) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
+    """The headers and the rows. The middle rounds of a long run are left out."""
     rows: list[tuple[object, ...]] = [
         (n, _brief(it["hypothesis"]), each.error, each.alpha, it["training_error"], it["bound"])
         for n, (each, it) in enumerate(zip(model.rounds, results["rounds"], strict=True), 1)
     ]
     if count := len(rows[hidden := _hidden(len(rows))]):
         rows[hidden] = [("...", f"({count} more rounds; --json lists all)", "", "", "", "")]
+    headers = "round", "hypothesis", "error", "alpha", "training error", "bound"
+    width = len(headers) - (results["bound"] is None)
+    return headers[:width], [row[:width] for row in rows]
+
+
+def closing_lines(model: Ensemble, results: dict[str, Any]) -> Iterator[str]:
     has_bound = results["bound"] is not None
-    if rows:
-        headers = "round", "hypothesis", "error", "alpha", "training error", "bound"
-        shown = slice(None if has_bound else -1)
-        yield table(headers[shown], [row[shown] for row in rows], left=1)
-        yield ""
     yield f"Rounds of {model.algorithm}: {len(model.rounds)}. It stopped because {model.stop}."
     yield f"Error measure: {results['error_measure']}."
     bound = f" (bound {figure(results['bound'])})" if has_bound else ""

@@ -44,8 +44,8 @@ class Normals(Value):
     """The numeric columns' factors. A class with no value in a column takes all rows' moments."""
 
     ruler: Ruler
-    means: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
-    variances: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    means: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    variances: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
 
     @classmethod
     def of(cls, features: Features, sample: WeightedRows) -> Self:
@@ -73,8 +73,8 @@ class Frequencies(Value):
     """A categorical column's factor: `log_shares` is the `seen` categories by classes."""
 
     column: Column
-    seen: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
-    log_shares: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    seen: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    log_shares: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
 
     @classmethod
     def of(cls, features: Features, column: Column, sample: WeightedRows, size: int) -> Self:
@@ -94,8 +94,8 @@ class TermPairs(Value):
     """The pairs of a class and a term that occur together. All rounds share one list."""
 
     column: Column
-    labels: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False)
-    terms: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    labels: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    terms: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
 
 
 @frozen
@@ -103,8 +103,8 @@ class TermCounts(Value):
     """A text column's factor, from the count of each of `pairs`. Any other pair counts 0."""
 
     pairs: TermPairs
-    counts: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
-    seen: Mask = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    counts: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    seen: Mask = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
     class_count: int
 
     def logs(self, features: Features) -> Floats:

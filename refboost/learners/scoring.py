@@ -94,9 +94,9 @@ def moments(table: Floats, weights: Floats) -> tuple[Floats, Floats]:
 class Ruler(Value):
     """Maps the numeric columns that vary into [-1, 1], where no square overflows."""
 
-    columns: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False)
-    origins: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
-    units: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    columns: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    origins: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
+    units: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=False)
 
     @classmethod
     def of(cls, features: Features, rows: Indices) -> Self:

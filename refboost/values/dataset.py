@@ -11,6 +11,7 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from refboost.values import cells as cell
+from refboost.values.brief import brief_array
 from refboost.values.encoding import aligned, features_like, training_features
 from refboost.values.errors import InputError, shown
 from refboost.values.features import Column, Features
@@ -32,12 +33,15 @@ MOST_SCORES = 2**28
 _MOST_FRACTIONAL_CLASSES = 20
 
 
-@frozen
+@frozen(repr=False)
 class Schema(Value):
     """What a model keeps of its data, to read new rows and to answer in the caller's labels."""
 
     columns: tuple[Column, ...]
     classes: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+
+    def __repr__(self) -> str:
+        return f"Schema({len(self.columns)} columns, {len(self.classes)} classes)"
 
     def encode(self, features: Any) -> Features:
         return features_like(features, self.columns)
@@ -52,7 +56,7 @@ class Extra(Value):
     """Data that only some algorithms need, such as each row's query."""
 
     name: str
-    values: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False)
+    values: Array = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=brief_array)
 
 
 @frozen(repr=False)

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from attrs import field, frozen
 
+from refboost.values.brief import brief_array
 from refboost.values.errors import InputError
 from refboost.values.grid import GRID_BITS, Grid
 from refboost.values.immutable import BY_CONTENTS, Array, Floats, Mask, Value, read_only, sealed
@@ -96,8 +97,7 @@ class Distribution(Value, ABC):
         return np.array(self.values, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        digits = np.array2string(self.values, precision=4, threshold=10, formatter={"object": str})
-        return f"{type(self).__name__}({digits})"
+        return f"{type(self).__name__}({brief_array(self.values)})"
 
 
 Weights = TypeVar("Weights", bound=Distribution)

@@ -3,6 +3,7 @@
 import numpy as np
 from attrs import field, frozen
 
+from refboost.values.errors import shown
 from refboost.values.immutable import BY_CONTENTS, Array, Floats, Value, read_only
 from refboost.values.text import Text, Vocabulary
 
@@ -13,7 +14,7 @@ class Column:
 
     index: int
     name: str | None = None
-    categories: tuple[object, ...] | None = None
+    categories: tuple[object, ...] | None = field(default=None, repr=shown)
     vocabulary: Vocabulary | None = None
 
     @property

@@ -29,6 +29,9 @@ class Pairs(Value):
     places: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False)
     log_weights: Floats = field(converter=read_only, eq=BY_CONTENTS, hash=False)
 
+    def __repr__(self) -> str:
+        return f"Pairs(among {self.row_count} rows)"
+
     @classmethod
     def of(cls, data: Dataset) -> Self:
         """The pairs that `data` lists, or else those of unequal grade within each query."""

@@ -6,6 +6,7 @@ from typing import Self
 
 from attrs import field, frozen
 
+from refboost.values.brief import brief_number
 from refboost.values.hypothesis import Hypothesis
 from refboost.values.numbers import Number
 
@@ -14,7 +15,7 @@ from refboost.values.numbers import Number
 class Measures:
     """The numbers that one accepted round works out."""
 
-    error: Number
+    error: Number = field(repr=brief_number)
     """The hypothesis's weighted error."""
     alpha: float
     """Its vote. An infinite vote decides alone."""
@@ -67,7 +68,7 @@ class Stop:
     """The end of a run."""
 
     reason: Reason
-    error: Number | None = None
+    error: Number | None = field(default=None, repr=brief_number)
     """The weighted error of the hypothesis that ended the run, if one did."""
     last: Measures | None = field(default=None, repr=False)
     """That hypothesis's numbers, if its round is accepted."""

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from refboost.algorithms import samme
@@ -10,6 +11,7 @@ from refboost.algorithms.suspects import Outliers, for_classes, outliers
 from refboost.edges.choices import chosen_learner
 from refboost.edges.commands import DONE
 from refboost.edges.datasets import load
+from refboost.edges.progress import Progress
 from refboost.edges.terminal import say, say_json, table
 from refboost.values.errors import whole_number
 
@@ -18,7 +20,8 @@ _SHOWN = 10
 
 def main(arguments: Namespace) -> int:
     top = None if arguments.top is None else whole_number(arguments.top, "--top", least=1)
-    loaded = load(arguments)
+    with Progress("reading"):
+        loaded = load(arguments)
     algorithm, data = loaded.algorithm, loaded.data
     if arguments.algorithm is None and algorithm is samme.ALGORITHM:
         algorithm = for_classes(data)
@@ -26,7 +29,9 @@ def main(arguments: Namespace) -> int:
     say(*loaded.description, "", file=sys.stderr)
 
     options = {"by": arguments.by, "learning_rate": arguments.learning_rate, "seed": arguments.seed}
-    found = outliers(data, arguments.rounds, algorithm=algorithm, learner=learner, **options)
+    with Progress("preparing") as progress:
+        options["watch"] = partial(progress.rounds, "boosting", arguments.rounds)
+        found = outliers(data, arguments.rounds, algorithm=algorithm, learner=learner, **options)
     rows = found.rows[: top or (None if arguments.json else _SHOWN)].tolist()
     labels = data.labels[rows].tolist()
     results = {

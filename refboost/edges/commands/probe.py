@@ -8,10 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from attrs import frozen
+
+from refboost.conformance.probing.asking import Implementation
 from refboost.conformance.probing.prober import probe, saved_problems
+from refboost.conformance.probing.problem import Problem
 from refboost.edges.commands import DEPARTS, DONE
 from refboost.edges.files import check_output, read_bytes, write_whole
 from refboost.edges.programs import MOST_OUTPUT, Program
+from refboost.edges.progress import Progress
 from refboost.edges.terminal import say, say_json
 from refboost.edges.traces import parse_json
 from refboost.values.errors import InputError
@@ -25,8 +30,9 @@ def main(arguments: Namespace) -> int:
     given = {key: value for key, value in vars(arguments).items() if value is not None}
     program = Program(arguments.command, **{k: given[k] for k in given.keys() & {"startup"}})
     saved = _saved(arguments.replay) if arguments.replay else None
-    with _ending_in_order():
-        result = probe(program, replay=saved, **{k: given[k] for k in given.keys() & _OPTIONS})
+    options = {k: given[k] for k in given.keys() & _OPTIONS}
+    with _ending_in_order(), Progress("probing", unit="problem") as progress:
+        result = probe(_Counted(program, progress), replay=saved, **options)
     if arguments.save:
         write_whole(arguments.save, json.dumps(result.to_dict(), allow_nan=False) + "\n")
     if arguments.json:
@@ -34,6 +40,22 @@ def main(arguments: Namespace) -> int:
     else:
         say(result)
     return DONE if result else DEPARTS
+
+
+@frozen
+class _Counted(Implementation):
+    program: Program
+    progress: Progress
+
+    def answer(self, problem: Problem, timeout: float) -> Any:
+        self.progress.advance()
+        return self.program.answer(problem, timeout)
+
+    def notes(self) -> Iterator[str]:
+        return self.program.notes()
+
+    def close(self) -> None:
+        self.program.close()
 
 
 def _saved(path: str) -> Any:

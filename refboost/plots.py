@@ -1,0 +1,14 @@
+"""Pictures of a fit or a check, as matplotlib figures and as HTML pages. Needs the `report` extra.
+
+>>> from refboost import Dataset, adaboost, plots
+>>> data = Dataset.from_arrays([[1], [2], [3]], ["a", "b", "a"])
+>>> plots.errors(adaboost.fit(data, rounds=3), data).axes[0].get_ylabel()
+'share misclassified'
+"""
+
+from refboost.edges.reports.check_plots import replay
+from refboost.edges.reports.fit_plots import errors, margins
+from refboost.edges.reports.pages import check_page, fit_page
+from refboost.edges.reports.weight_plots import weights
+
+__all__ = ["check_page", "errors", "fit_page", "margins", "replay", "weights"]

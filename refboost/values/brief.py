@@ -1,0 +1,38 @@
+"""Short reprs for fields that may be long."""
+
+import reprlib
+from fractions import Fraction
+
+import numpy as np
+
+from refboost.values.immutable import Array
+from refboost.values.numbers import exp, log
+
+_MOST_BITS = 64
+
+
+def brief_number(value: object) -> str:
+    """A fraction in full while it is short, and else to four digits.
+
+    >>> brief_number(Fraction(3, 14)), brief_number(Fraction(10**9000, 3 * 10**9000 + 1))
+    ('Fraction(3, 14)', '~0.3333')
+    """
+    if not isinstance(value, Fraction) or _is_short(value):
+        return repr(value)
+    near = exp(log(abs(value)))
+    return f"~{'-' * (value < 0)}{format(near, '.4g') if isinstance(near, float) else near}"
+
+
+def brief_array(values: Array) -> str:
+    """An array, without its middle if it is long."""
+    return np.array2string(values, precision=4, threshold=10, formatter={"object": _cell})
+
+
+def _is_short(value: Fraction) -> bool:
+    return max(value.numerator.bit_length(), value.denominator.bit_length()) <= _MOST_BITS
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Fraction):
+        return str(value) if _is_short(value) else brief_number(value)
+    return reprlib.repr(value)
