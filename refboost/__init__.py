@@ -67,8 +67,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "laws":
-        return import_module("refboost.laws")
+    if name in ("laws", "plots", "sklearn"):
+        return import_module(f"refboost.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'refboost' has no attribute {name!r}")
     return getattr(import_module(f"refboost.{_HOMES[name]}"), name)

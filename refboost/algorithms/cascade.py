@@ -37,7 +37,6 @@ from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.features import Features
 from refboost.values.immutable import BY_CONTENTS, Array, Floats, Indices, Mask, Value, read_only
 from refboost.values.numbers import ROUNDING
-from refboost.values.text import Text, as_documents
 
 DEFAULT_THRESHOLD = 0.95
 
@@ -85,7 +84,7 @@ class Cascade(Value):
         for stage in self.stages:
             if not len(waiting):
                 return
-            choices, sure = stage.consult(_taken(table, waiting))
+            choices, sure = stage.consult(table.taken(waiting))
             yield waiting[sure], choices[sure]
             waiting = waiting[~sure]
 
@@ -126,7 +125,7 @@ def fit(
     waiting = np.flatnonzero(checked_data(data).weights > 0)
     stages: list[Stage] = []
     for learner, bar in zip(plan, thresholds, strict=True):
-        table, truth = _taken(data.features, waiting), data.class_indices[waiting]
+        table, truth = data.features.taken(waiting), data.class_indices[waiting]
         part = Dataset.from_features(table, data.labels[waiting], data.weights[waiting])
         trained = member(_trained(learner, part, seed * len(plan) + len(stages)))
         precisions = _precisions(trained.choices(table, data.classes), truth, part, data.classes)
@@ -163,14 +162,3 @@ def _checked_thresholds(threshold: Any, stages: int) -> list[float]:
         if not isinstance(each, Real) or not 0 <= cell.as_float(each) <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {shown(each)}")
     return [*map(float, given * (stages - 1) if alone else given), 0.0]
-
-
-def _taken(features: Features, rows: Indices) -> Features:
-    """Those rows alone, encoded as before."""
-    texts = []
-    for column in features.columns:
-        if column.vocabulary is not None:
-            documents = np.array(features.text(column).documents, dtype=object)[rows]
-            text = Text.of(as_documents(documents, column.place), column.vocabulary)
-            texts.append((column.index, text))
-    return Features(features.values[rows], features.columns, tuple(texts))

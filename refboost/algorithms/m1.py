@@ -18,6 +18,8 @@ nothing. A learning rate is a power of beta_t.
 ['1/3', '1/4', '1/6']
 """
 
+from fractions import Fraction
+
 import numpy as np
 
 from refboost.algorithms.adaboost import (
@@ -52,16 +54,23 @@ def reweight(weights: Distribution, wrong: Mask, beta: Number) -> Distribution:
     return weights.scaled(~wrong, beta)
 
 
+def stop_at(error: Number, chance: Fraction = HALF) -> Stop | None:
+    """A run goes on only while the error lies strictly between 0 and that of `chance`."""
+    if error == 0:
+        return Stop.perfect(error)
+    if same(error, chance):
+        return Stop(Reason.NO_EDGE, error)
+    if error > chance:
+        return Stop(Reason.WORSE_THAN_CHANCE, error)
+    return None
+
+
 def step(state: State, predictions: Indices) -> State | Stop:
     """One round, given the weak hypothesis's predictions on the training rows."""
     wrong = predictions != state.labels
     error = weighted_error(state.weights, wrong)
-    if error == 0:
-        return Stop.perfect(error)
-    if same(error, HALF):
-        return Stop(Reason.NO_EDGE, error)
-    if error > 0.5:
-        return Stop(Reason.WORSE_THAN_CHANCE, error)
+    if stop := stop_at(error):
+        return stop
 
     beta = power(beta_from_error(error), state.learning_rate)
     weights, z = normalise(reweight(state.weights, wrong, beta))

@@ -25,13 +25,13 @@ from attrs import field, frozen
 from refboost.algorithms import adaboost
 from refboost.algorithms.adaboost import beta_from_error, normalise, problem, weighted_error
 from refboost.algorithms.loop import Algorithm
-from refboost.algorithms.m1 import vote
+from refboost.algorithms.m1 import stop_at, vote
 from refboost.values.classifier import Classifier
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.immutable import Indices, Mask
-from refboost.values.numbers import Number, log, power, product, same, sqrt
-from refboost.values.rounds import Measures, Reason, Stop
+from refboost.values.numbers import Number, log, power, product, sqrt
+from refboost.values.rounds import Measures, Stop
 from refboost.values.settings import DEFAULTS, Settings
 
 
@@ -63,12 +63,8 @@ def step(state: State, predictions: Indices) -> State | Stop:
     """One round, given the weak hypothesis's predictions on the training rows."""
     wrong = predictions != state.labels
     error = weighted_error(state.weights, wrong)
-    if error == 0:
-        return Stop.perfect(error)
-    if same(error, chance(state)):
-        return Stop(Reason.NO_EDGE, error)
-    if error > chance(state):
-        return Stop(Reason.WORSE_THAN_CHANCE, error)
+    if stop := stop_at(error, chance(state)):
+        return stop
 
     odds = power(odds_from_error(error, state.class_count), state.learning_rate)
     weights, z = normalise(reweight(state.weights, wrong, odds))

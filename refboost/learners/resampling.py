@@ -12,10 +12,8 @@ from refboost.learners.sampling import draw
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution, ExactDistribution, proportional_to
 from refboost.values.errors import whole_number
-from refboost.values.features import Features
 from refboost.values.hypothesis import Hypothesis, Learner, Seed
 from refboost.values.immutable import Indices
-from refboost.values.text import Text
 
 
 def _checked_size(size: int | None) -> int | None:
@@ -63,11 +61,5 @@ def _ignoring_weights(learner: Learner[Any]) -> Learner[Any]:
 
 def _taken(data: Dataset, rows: Indices) -> Dataset:
     """These rows, with the columns and classes of the whole, so that hypotheses apply to it."""
-    whole = data.features
-    texts = tuple(
-        (column.index, Text.of(whole.text(column).documents[rows], column.vocabulary))
-        for column in whole.columns
-        if column.vocabulary is not None
-    )
-    features = Features(whole.values[rows], whole.columns, texts)
+    features = data.features.taken(rows)
     return Dataset(features, data.labels[rows], np.ones(len(rows), dtype=np.int8), data.classes)

@@ -1,10 +1,12 @@
 """The feature table, and what a model must remember about its columns."""
 
+from typing import Self
+
 import numpy as np
 from attrs import field, frozen
 
 from refboost.values.errors import shown
-from refboost.values.immutable import BY_CONTENTS, Array, Floats, Value, read_only
+from refboost.values.immutable import BY_CONTENTS, Array, Floats, Indices, Value, read_only
 from refboost.values.text import Text, Vocabulary
 
 
@@ -46,6 +48,15 @@ class Features(Value):
 
     def text(self, column: Column) -> Text:
         return dict(self.texts)[column.index]
+
+    def taken(self, rows: Indices) -> Self:
+        """These rows, which may repeat, encoded as before."""
+        texts = tuple(
+            (column.index, Text.of(self.text(column).documents[rows], column.vocabulary))
+            for column in self.columns
+            if column.vocabulary is not None
+        )
+        return type(self)(self.values[rows], self.columns, texts)
 
     def __len__(self) -> int:
         return len(self.values)
