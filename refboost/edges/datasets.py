@@ -51,7 +51,13 @@ def load(arguments: Namespace, test_path: str | None = None, *, exact: bool = Fa
         notes.append(f"{table.query!r} is left out, since {algorithm.name} does not rank.")
 
     def related(path: str, pairs: str | None = None) -> Dataset:
-        other = read_table(path, like=table, categorical=arguments.categorical, **dialect)
+        other = read_table(
+            path,
+            like=table,
+            categorical=arguments.categorical,
+            numeric=[arguments.weights],
+            **dialect,
+        )
         if recipe.has_one_class_a_row:
             notes.extend(labels.new_labels(other, table))
         return recipe.dataset(other, pairs)
@@ -90,6 +96,8 @@ class _Recipe:
         table, arguments = self.training, self.arguments
         if self.query is not None and self.query in (table.label, *arguments.label):
             raise InputError(f"{table.path}: {self.query!r} cannot be the query and the label")
+        if arguments.weights is not None:
+            _weights(table, arguments.weights, exact=False)
         if not (names := self.feature_names()):
             raise InputError(f"{table.path}: it has no column to predict {table.label!r} from")
         if arguments.ngrams is not None and not self.feature_names("text"):
@@ -108,7 +116,7 @@ class _Recipe:
         data = Dataset.from_arrays(
             {name: table.columns[name] for name in self.feature_names()},
             self._labels(table),
-            None if weights is None else _weights(table, weights, self.exact),
+            _weights(table, weights, self.exact) if weights in table.columns else None,
             categorical=self.feature_names("category"),
             text=self.feature_names("text"),
             ngrams=DEFAULT_NGRAMS if ngrams is None else ngrams,

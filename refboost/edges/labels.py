@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from refboost.edges.tables import Table
-from refboost.edges.tables.cells import looks_like_number
+from refboost.edges.tables.cells import TRUTHS, looks_like_number
+from refboost.edges.tables.spellings import loosely
 from refboost.values.errors import InputError, shown
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _MOST_NUMBERED_CLASSES = 20
-_MARKS = dict.fromkeys(("1", "yes", "true"), True) | dict.fromkeys(
-    ("0", "-1", "no", "false"), False
-)
+_MARKS = TRUTHS | {"1": True, "0": False, "-1": False}
 
 
 def classes(table: Table, training: Table) -> list[Any]:
@@ -30,7 +29,7 @@ def label_sets(table: Table, names: Sequence[str]) -> list[frozenset[str]]:
     held: list[set[str]] = [set() for _ in table.lines]
     for name in names:
         for labels, line, cell in zip(held, table.lines, table.columns[name], strict=True):
-            if (mark := _MARKS.get(_loosely(cell or ""))) is None:
+            if (mark := _MARKS.get((cell or "").lower())) is None:
                 raise InputError(
                     f"{table.path}: line {line}, column {name!r}: {shown(cell or '')} does not say "
                     "whether the row has this label; write 1 or 0, yes or no, true or false"
@@ -60,16 +59,12 @@ def refuse_measurements(table: Table, *, classes_asked_for: bool) -> None:
 def new_labels(other: Table, training: Table) -> list[str]:
     known = set(training.labels)
     new = [label for label in dict.fromkeys(other.labels) if label not in known]
-    spellings = {_loosely(label): label for label in known}
+    spellings = set(map(loosely, known))
     for label in new:
-        if _loosely(label) in spellings or len(new) == len(set(other.labels)):
+        if loosely(label) in spellings or len(new) == len(set(other.labels)):
             line = other.lines[list(other.labels).index(label)]
             raise InputError(
                 f"{other.path}: line {line}: the label {label!r} is none of the training labels "
                 f"{shown(sorted(known))}; spell the labels alike in both files"
             )
     return [f"Labels of {other.path} that no training row has: {shown(new)}."] if new else []
-
-
-def _loosely(label: str) -> str:
-    return re.sub(r"[.,]0*$", "", label.casefold().lstrip("+"))

@@ -111,7 +111,7 @@ def test_control_characters_in_a_column_name_are_not_sent_to_the_terminal(cli):
 )
 def test_a_mistake_exits_2_with_its_cause(cli, arguments, message):
     written("d.csv", "x,w,y\n1,1,1\n2,-1,2\n3,1,3\n")
-    written("t.csv", "x,w,y\n1,1,1.0\n2,1,2\n")
+    written("t.csv", "x,w,y\n1,1,one\n2,1,two\n")
     outcome = cli("fit", *arguments)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err

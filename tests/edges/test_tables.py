@@ -57,6 +57,11 @@ SAVED = {
     "missing words": CLEAN.replace("\n,", "\n-,").replace(",,", ",?,"),
     "thousands": CLEAN.replace("-2000", '"\u22122,000"'),
     "pandas": numbered("," + HEAD),
+    "pandas twice": "\n".join(
+        [f",Unnamed: 0,{HEAD}", *(f"{n},{n},{r}" for n, r in enumerate(ROWS))]
+    ),
+    "unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "write.csv2": numbered('"",' + HEAD).replace(",", ";").replace(".", ","),
     "write.csv": numbered('"",' + HEAD),
     "write.table with commas": numbered(HEAD),
     "write.table": '"size" "town" "class"\n"1" 1.5 "Köln" "yes"\n"2" NA "Orléans" "no"\n'
@@ -114,8 +119,75 @@ def test_labels_keep_their_spelling(read):
     assert list(read(content, label="y", categorical=["y"]).labels) == labels
 
 
-def test_values_that_look_alike_are_pointed_out(read):
-    assert "'yes', 'Yes.' are kept apart" in " ".join(read(CLEAN + "1,a,Yes.\n").description)
+def test_values_that_look_alike_stay_apart_if_asked(read):
+    table = read(CLEAN + "1,KÖLN,Yes.\n", categorical=["all", "class"])
+    assert "'yes', 'Yes.' are kept apart" in " ".join(table.description)
+    assert plain(table)["town"][-2:] == ["Köln", "KÖLN"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1", "1.0", "+1", "1.00e+00", "-0.0", "01", "1e1"], ["1"] * 4 + ["0", "01", "1e1"]),
+        (["1", "1,0", "2,00"], ["1", "1", "2"]),
+        (["TRUE", "true", "No", "no"], ["TRUE", "TRUE", "No", "No"]),
+        (["très bon", "tre\u0300s\xa0 bon"], ["très bon"] * 2),
+    ],
+)
+def test_spellings_of_one_value_are_one_class(read, cells, values):
+    assert list(read("x;y\n" + "".join(f"1;{cell}\n" for cell in cells)).labels) == values
+
+
+def test_thousands_in_a_label_are_not_taken_for_a_whole_number(read):
+    assert list(read("x;y\n0,5;1.000\n1;2,0\n").numeric_labels()) == [1000, 2]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,a\n2,b\n3,b\n",
+        "?,?,a\n1,2,b\n2,3,c\n",
+        "sep=;\n1,5;a\n2,5;b\n",
+        "sunny,hot,no\nsunny,cold,no\nrain,mild,yes\n",
+    ],
+)
+def test_a_tiny_table_keeps_its_first_row(read, content):
+    assert len(read(content).lines) == content.count("\n") - content.count("sep=")
+
+
+def test_a_usual_name_shows_the_header(read):
+    assert list(read("text,spam\nbuy now,spam\nhello there,ham\n").columns) == ["text", "spam"]
+
+
+def test_long_lines_are_read_up_to_the_limit(read):
+    text = "word" * 40_000
+    assert plain(read(f"text,class\n{text},a\nhi,b\n"))["text"] == [text, "hi"]
+    with pytest.raises(InputError, match="100,001 columns is past the limit"):
+        read("1," * 100_000 + "1\n")
+
+
+def test_weights_and_text_are_not_the_default_label(read):
+    assert read("y,words,w\na,hi there,1\n", text=["words"], numeric=["w"]).label == "y"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,code,town,w,class\n7,1,Köln,1,1\n",
+        "code,town,class\n1,Köln,1\n",
+        "1,Köln,1,1\n",
+        "code;town;w;class\n1,0;KÖLN;1;1,0\n",
+    ],
+)
+def test_a_test_file_may_be_saved_in_another_way(read, content):
+    training = read("code,town,w,class\n1,Köln,1,1\n2,Bonn,2,0\n", categorical=["code"])
+    values = plain(read(content, like=training, numeric=["w"]))
+    assert values | {"w": [1]} == {"code": ["1"], "town": ["Köln"], "w": [1], "class": ["1"]}
+
+
+def test_without_a_header_a_test_file_needs_as_many_columns(read):
+    with pytest.raises(InputError, match="it has 4 columns"):
+        read("7,1.5,Köln,yes\n8,2,Köln,yes\n", like=read(CLEAN))
 
 
 def test_labels_can_be_regression_targets(read):
@@ -171,7 +243,11 @@ def test_a_test_file_takes_the_training_files_columns(read):
         ("x;y\n0,5;a\n1,5;b\n2.5;a\n", "line 4, column 'x': '2.5' is not a number with a decimal"),
         ("0,1,2\n5,6,1\n", "--header or --no-header"),
         ("1,x,a\n2,3,b\n4,5,a\n", "--header or --no-header"),
-        ("text,spam\nbuy now,spam\nhello there,ham\n", "--header or --no-header"),
+        ("red,big,yes\nblue,small,no\n", "--header or --no-header"),
+        ("0,1,label\n1.5,2,a\n2.5,3,b\n", "--header or --no-header"),
+        ("buy it now please,spam\n" + "".join(f"see {c},ham\n" for c in "abcd"), "--no-header"),
+        (CLEAN + "1,KÖLN,no\n", "line 6, column 'town': 'KÖLN' may be 'Köln'"),
+        (CLEAN + "1,a,no.\n", "line 6, column 'class': 'no.' may be 'no'"),
         ("land,2019,2020\nChad,5,9\nPeru,7,3\n", "--header or --no-header"),
         ("land,x,y\nChad,5,9\nPeru,7,3\nTotal,12,12\n", "line 4, column 'land': 'Total'"),
         ("Mail,May\ntext,class\n" + "buy now,spam\nhi there,ham\n" * 2, "line 2 ('text', 'class')"),

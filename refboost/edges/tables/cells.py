@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import compress, filterfalse
 
 from attrs import frozen
 
@@ -13,6 +14,9 @@ MISSING_AMONG_NUMBERS = MISSING | {
     *("-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "\\N", "n.a.", "N.A.", "NAN", "Null"),
     *("na", "Na", "N/a", "None", "none", "NONE", "missing", "Missing", "MISSING"),
 }
+
+TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+_ONES = str.maketrans("23456789", "11111111")
 
 # Wider than what is read as a number: also 12 kg, $5, 40%, <3, (7), 1.2e, -inf.
 _NUMBER_LIKE = re.compile(
@@ -29,11 +33,20 @@ def looks_like_number(cell: str) -> bool:
     return _NUMBER_LIKE.fullmatch(cell) is not None
 
 
+def shapes(packed: str) -> list[str]:
+    """The cells with 1 for every digit but 0. A column has few shapes, so each is matched once."""
+    return packed.translate(_ONES).split("\0")
+
+
 def mostly_numbers(cells: Sequence[str]) -> bool:
     """Whether half the filled cells, or over half the distinct ones, look like numbers."""
     filled = [cell for cell in cells if cell not in MISSING_AMONG_NUMBERS]
     distinct = set(filled)
-    words = {cell for cell in distinct if not looks_like_number(cell)}
+    forms = shapes("\0".join(distinct))
+    doubtful = {form for form in set(forms) if not looks_like_number(form)}
+    # A digit can matter in a unit, as in 5 m2.
+    unclear = compress(distinct, map(doubtful.__contains__, forms))
+    words = set(filterfalse(looks_like_number, unclear))
     return bool(filled) and (
         2 * len(words) < len(distinct) or 2 * sum(cell in words for cell in filled) <= len(filled)
     )

@@ -1,19 +1,24 @@
 """Where the table starts, and whether its first row names the columns."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from refboost.edges.tables.cells import (
+    MISSING,
     MISSING_AMONG_NUMBERS,
+    TRUTHS,
     looks_like_number,
     mostly_numbers,
     quoted,
 )
 from refboost.edges.tables.records import Record
+from refboost.edges.tables.table import Table
 from refboost.values.errors import InputError
 
 _MOST_TITLE_ROWS = 30
+_FEWEST_TO_COMPARE = 4
+_USUAL_NAMES = {"class", "label", "target", "category", "outcome", "response", "text", "message"}
 
 
 def usual_width(sample: Sequence[Record]) -> int:
@@ -58,22 +63,26 @@ def _filled(record: Record) -> int:
     return sum(map(bool, record.cells))
 
 
-def has_header(table: Sequence[Record], width: int, expected: Collection[str]) -> bool:
-    """Whether the first row is names. `expected` holds the training file's, if there is one."""
+def has_header(table: Sequence[Record], width: int, like: Table | None) -> bool:
+    """Whether the first row is names. `like` is the training file, if there is one."""
     top, *body = table
-    if expected and set(expected) <= set(top.cells):
+    if like and set(like.columns) <= set(top.cells):
         return True
     verdict = _has_names(top.cells, body, width)
-    if verdict is None:
-        raise InputError(
-            f"line {top.line} ({quoted(top.cells)}) may be column names or data; "
-            "give --header or --no-header"
-        )
-    if verdict and body and _is_second_header(body, width):
+    if verdict is None and like and like.label and not like.columns.keys() & top.cells:
+        label = dict(zip(like.columns, top.cells, strict=False)).get(like.label, "")
+        if label in like.labels and not looks_like_number(label):
+            return False
+    if verdict is not False and body and _is_second_header(body, width):
         raise InputError(
             f"line {body[0].line} ({quoted(body[0].cells)}) looks like column names, as does line "
             f"{top.line}; remove the line that is not the header, or give --header if line "
             f"{body[0].line} is data"
+        )
+    if verdict is None:
+        raise InputError(
+            f"line {top.line} ({quoted(top.cells)}) may be column names or data; "
+            "give --header or --no-header"
         )
     return verdict
 
@@ -97,29 +106,46 @@ def _has_names(top: list[str], body: Sequence[Record], width: int) -> bool | Non
     counting = [str(place) for place in range(width)]  # pandas' names for an array's columns
     if top == ["", *counting[:-1]]:
         return True
+    columns = list(zip(*rows, strict=True))
     if top == counting or (top[:-1] == counting[:-1] and width > 3):
-        return None if looks_like_number(top[-1]) else True
+        return None if looks_like_number(top[-1]) and width <= 3 else True
 
-    word_over_numbers = number_over_numbers = seen_again = never_again = like_a_name = False
-    for cell, column in zip(top, zip(*rows, strict=True), strict=False):
-        if cell in MISSING_AMONG_NUMBERS:
-            continue
-        if mostly_numbers(column):
-            number_over_numbers |= looks_like_number(cell)
-            word_over_numbers |= not looks_like_number(cell)
-        elif cell in column:
-            seen_again = True
-        else:
-            never_again |= 2 * len(set(column)) <= len(column)
-            like_a_name |= cell.isidentifier()
+    found = Counter(map(_evidence, top, columns))
+    # A class that happens to stand first and nowhere else is no surprise in a few rows.
+    surprises = found["usual name"] + found["stranger"]
+    if found["word over numbers"]:
+        return True if not found["number"] or (surprises and not found["recurs"]) else None
+    if found["number"]:
+        return None if surprises or _is_a_scale(top) else False
+    if found["usual name"] and found["recurs"] + found["value"] <= 1:
+        return True  # text,spam stands over labels that are spam or ham
+    if found["recurs"] or found["value"]:
+        doubted = surprises or (found["word"] and found["recurs"] + found["value"] == 1)
+        return None if doubted else False
+    if any(map(looks_like_number, top)):
+        return False
+    # Words over other words: names if a value would have recurred, or if they end in y.
+    plain_names = not top[0] or top[-1].lower() == "y"
+    return True if plain_names or found["stranger"] > found["sentence"] or not rows else None
 
-    if word_over_numbers:
-        return True if not number_over_numbers or (never_again and not seen_again) else None
-    if number_over_numbers:
-        return None if never_again or _is_a_scale(top) else False
-    if seen_again:  # the header text,spam stands over labels that are spam or ham
-        return None if never_again or like_a_name else False
-    return not any(map(looks_like_number, top))
+
+def _evidence(cell: str, column: Sequence[str]) -> str:
+    """What a cell is, seen from the column under it."""
+    if cell in MISSING_AMONG_NUMBERS:
+        return "value" if cell in MISSING - {""} else "nothing"
+    if mostly_numbers(column):
+        return "number" if looks_like_number(cell) else "word over numbers"
+    if cell in column:
+        return "recurs"
+    if cell.lower() in TRUTHS and column[0].lower() in TRUTHS:
+        return "value"
+    if cell.lower() in _USUAL_NAMES:
+        return "usual name"
+    if len(column) >= max(_FEWEST_TO_COMPARE, 2 * len(set(column))):
+        return "stranger"
+    if cell.isidentifier():
+        return "word"
+    return "sentence" if len(cell.split()) > 3 else "nothing"
 
 
 def _is_a_scale(top: list[str]) -> bool:

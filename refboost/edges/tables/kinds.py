@@ -32,11 +32,15 @@ class Wishes:
     text: Collection[str]
     numeric: Collection[str]
 
+    def is_all_categorical(self, names: Collection[str]) -> bool:
+        return ALL in self.categorical and ALL not in names
+
     def kinds(self, names: Collection[str], guess: Callable[[str], Kind]) -> dict[str, Kind]:
         if self.like:
-            return _matched(names, self.like)
-        label = [[*names][-1] if self.label is None else self.label] if self.labelled else []
-        everything = ALL in self.categorical and ALL not in names
+            return _matched(names, self.like, self.numeric)
+        free = [name for name in names if name not in (*self.numeric, *self.text)] or [*names]
+        label = [free[-1] if self.label is None else self.label] if self.labelled else []
+        everything = self.is_all_categorical(names)
         categorical = [name for name in self.categorical if not (everything and name == ALL)]
         for name in (*label, *categorical, *self.text):
             if name not in names:
@@ -75,12 +79,12 @@ def starts_with_numbers(column: Spelled) -> bool:
     return mostly_numbers(cells[:-1] if len(column.packed) > _SAMPLE_CHARACTERS else cells)
 
 
-def _matched(names: Collection[str], like: Table) -> dict[str, Kind]:
-    absent = [name for name in like.columns if name not in names]
-    extra = [name for name in names if name not in like.columns]
-    if absent or extra:
+def _matched(names: Collection[str], like: Table, optional: Collection[str]) -> dict[str, Kind]:
+    """Columns that the training file lacks are left out, since no model could have used them."""
+    if absent := [name for name in like.columns if name not in names and name not in optional]:
+        extra = [name for name in names if name not in like.columns]
         faults = [f"{w} {quoted(n)}" for w, n in (("lacks", absent), ("adds", extra)) if n]
         raise InputError(
             f"against {like.path}, it {' and '.join(faults)}; give both the same column names"
         )
-    return dict(like.kinds)
+    return {name: kind for name, kind in like.kinds.items() if name in names}

@@ -1,18 +1,21 @@
 """From records to named columns: titles, the header, ragged rows and row names."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from attrs import evolve, frozen
 
 from refboost.edges.tables.cells import Spelled, quoted
+from refboost.edges.tables.declared import check_size
 from refboost.edges.tables.header import count_titles, has_header, usual_width
 from refboost.edges.tables.records import Record
+from refboost.edges.tables.table import Table
 from refboost.values.errors import InputError
 
 _SAMPLE_ROWS = 500
 _BATCH_ROWS = 500
+_UNNAMED = re.compile(r"|Unnamed: 0(\.[0-9]+)*")
 
 
 @frozen
@@ -20,21 +23,23 @@ class Layout:
     """The table's columns as spelled, and what was done to find them."""
 
     columns: tuple[Spelled, ...]
+    has_header: bool
     repeated_names: frozenset[str]
     description: tuple[str, ...]
 
 
-def lay_out(records: Iterator[Record], header: bool | None, expected: Collection[str]) -> Layout:
+def lay_out(records: Iterator[Record], header: bool | None, like: Table | None) -> Layout:
     """Split the records into columns. If `header` is None, the cells decide."""
     sample = list(islice(records, _SAMPLE_ROWS))
     if not sample:
         raise InputError("the file is empty")
     width = usual_width(sample)
+    check_size(len(sample), width)
     titles = count_titles(sample, width)
     notes = [f"Line {title.line} is skipped as a title." for title in sample[:titles]]
     table = sample[titles:]
     if header is None:
-        header = has_header(table, width, expected)
+        header = has_header(table, width, like)
     top = table.pop(0) if header else None
     if not table:
         raise InputError("there is a header, but no rows of data")
@@ -50,12 +55,18 @@ def lay_out(records: Iterator[Record], header: bool | None, expected: Collection
         if name or cells.strip("\0")  # a separator at the edge of every line is no column
     ]
     _check_no_total(columns[0])
-    if top and columns[0].name in ("", "Unnamed: 0") and _are_row_names(columns[0].packed):
+    # pandas adds one such column each time that a file is read and saved again.
+    while (
+        top
+        and len(columns) > 1
+        and _UNNAMED.fullmatch(columns[0].name)
+        and _are_row_names(columns[0].packed)
+    ):
         del columns[0]
         notes.append("The unnamed first column holds row names and is left out.")
     if len(columns) < 2:
         raise InputError("there is only one column, but a table needs a feature and a label")
-    return _named(columns, notes)
+    return _named(columns, bool(top), notes)
 
 
 def _width_under(top: Record, table: list[Record]) -> int:
@@ -123,7 +134,7 @@ def _are_row_names(packed: str) -> bool:
     return len(set(cells)) == len(cells) and not all(re.fullmatch(r"[-+\d.,eE]*", c) for c in cells)
 
 
-def _named(columns: list[Spelled], notes: list[str]) -> Layout:
+def _named(columns: list[Spelled], has_header: bool, notes: list[str]) -> Layout:
     """Give every column a name of its own."""
     written = {column.name for column in columns}
     named: dict[str, Spelled] = {}
@@ -138,4 +149,4 @@ def _named(columns: list[Spelled], notes: list[str]) -> Layout:
                 repeated.add(column.name)
                 notes.append(f"The name {column.name!r} is repeated, and becomes {name!r}.")
         named[name] = evolve(column, name=name)
-    return Layout(tuple(named.values()), frozenset(repeated), tuple(notes))
+    return Layout(tuple(named.values()), has_header, frozenset(repeated), tuple(notes))

@@ -7,7 +7,7 @@ from itertools import filterfalse, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from refboost.edges.tables.cells import MISSING_AMONG_NUMBERS, Spelled
+from refboost.edges.tables.cells import MISSING_AMONG_NUMBERS, Spelled, shapes
 from refboost.values.errors import InputError
 
 MARKS = {".": "point", ",": "comma"}
@@ -17,6 +17,7 @@ _SIGN = "[-+\u2212]?"
 _EXPONENT = f"(?:[eE]{_SIGN}[0-9]+)?"
 _LARGEST_EXACT = 2**53
 _VOTES_PER_COLUMN = 100
+_NAN_IF_MISSING = dict.fromkeys(MISSING_AMONG_NUMBERS, "nan")
 
 
 def _number(mark: str) -> str:
@@ -66,9 +67,13 @@ def decimal_mark(columns: Sequence[Spelled], separator: str, known: str | None) 
 def read_numbers(column: Spelled, mark: str, otherwise: str) -> NDArray[np.float64]:
     """The column as float64, NaN where missing. `otherwise` is the advice if it is not numbers."""
     cells = column.cells()
-    for cell in filterfalse(re.compile(_number(mark)).fullmatch, cells):
-        if cell not in MISSING_AMONG_NUMBERS:
-            raise _not_a_number(column, cell, mark, otherwise)
+    forms = shapes(column.packed)
+    if wrong := set(
+        filterfalse(re.compile(_number(mark)).fullmatch, {*forms} - MISSING_AMONG_NUMBERS)
+    ):
+        cell = next(cell for cell, form in zip(cells, forms, strict=True) if form in wrong)
+        raise _not_a_number(column, cell, mark, otherwise)
+    del forms
     if _OTHER[mark] in column.packed and (decimals := _find(_two_ways(mark), column)):
         for cell in _find(_two_ways(_OTHER[mark]), column):
             raise column.refusal(
@@ -81,12 +86,7 @@ def read_numbers(column: Spelled, mark: str, otherwise: str) -> NDArray[np.float
     for grouper in _OTHER[mark] + _GROUPERS:
         plain = plain.replace(grouper, "")
     spellings = plain.replace(mark, ".").replace("\u2212", "-").split("\0")
-    values = np.array(
-        [
-            np.nan if cell in MISSING_AMONG_NUMBERS else float(spelling)
-            for cell, spelling in zip(cells, spellings, strict=True)
-        ]
-    )
+    values = np.fromiter(map(float, map(_NAN_IF_MISSING.get, cells, spellings)), np.float64)
     for row in np.flatnonzero(np.abs(values) >= _LARGEST_EXACT):
         if np.isinf(values[row]):
             raise column.refusal(cells[row], "is too large for float64; rescale the column")

@@ -1,13 +1,13 @@
 """Reading a table: the format is recognised, and each column gets a kind, then its values."""
 
 import shlex
-import unicodedata
 from collections.abc import Collection, Sequence
 from functools import partial
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
+from attrs import evolve
 from numpy.typing import NDArray
 
 from refboost.edges.files import FilePath, read_bytes
@@ -15,7 +15,7 @@ from refboost.edges.tables.arff import is_arff, read_arff
 from refboost.edges.tables.cells import MISSING, Spelled, quoted
 from refboost.edges.tables.declared import Declared
 from refboost.edges.tables.kinds import Wishes, kind_of, kind_of_words, starts_with_numbers
-from refboost.edges.tables.layout import lay_out
+from refboost.edges.tables.layout import Layout, lay_out
 from refboost.edges.tables.letor import is_letor, read_letor
 from refboost.edges.tables.numbers import MARKS, decimal_mark, read_numbers
 from refboost.edges.tables.records import (
@@ -27,6 +27,7 @@ from refboost.edges.tables.records import (
     open_source,
     records,
 )
+from refboost.edges.tables.spellings import alike, refuse_alike, respelling
 from refboost.edges.tables.table import Kind, Table
 from refboost.values.errors import InputError
 
@@ -50,6 +51,7 @@ def read_table(
     """Read delimited text, ARFF or LETOR. The label is the last column unless it is named.
 
     With `like`, the columns are matched by name, and take that table's order, kinds and label.
+    `numeric` names columns of weights, which are never the label and may be absent with `like`.
     In `categorical`, "all" stands for every column but the label, `text` and `numeric`.
     `header` and `decimal` ("." or ",") settle what the cells of delimited text leave open.
     """
@@ -79,8 +81,8 @@ def _delimited(
     path: str, source: Source, wishes: Wishes, header: bool | None, decimal: str | None
 ) -> Table:
     like = wishes.like
-    layout = lay_out(records(source), header, like.columns if like else ())
-    spelled = {column.name: column for column in layout.columns}
+    layout = lay_out(records(source), header, like)
+    spelled = _by_name(layout, like)
     if wishes.label in layout.repeated_names:
         raise InputError(f"the label {wishes.label!r} names several columns; rename all but one")
     kinds = wishes.kinds(spelled, lambda name: kind_of(spelled[name]))
@@ -93,14 +95,33 @@ def _delimited(
     # A mark is a fact about the file, so only a training file of the same dialect lends one.
     lent = like.decimal if like and like.separator == source.separator else None
     numbers = [spelled[name] for name, kind in kinds.items() if kind == "number"]
+    numbers += [c for c in labels if c.name not in wishes.categorical and starts_with_numbers(c)]
     if decimal is None and any("." in c.packed or "," in c.packed for c in numbers):
-        targets = filter(starts_with_numbers, labels)
-        decimal = decimal_mark([*numbers, *targets], source.separator, lent)
-    columns = {name: _values(spelled[name], kind, decimal) for name, kind in kinds.items()}
+        decimal = decimal_mark(numbers, source.separator, lent)
+    columns = {name: _values(spelled[name], kind, decimal, like) for name, kind in kinds.items()}
+    everything = wishes.is_all_categorical(spelled)
+    for name in (name for name, kind in kinds.items() if kind in ("category", "label")):
+        is_asked_for = name in wishes.categorical or (everything and kinds[name] != "label")
+        if not (is_asked_for or (like and alike(_distinct(like.columns[name])))):
+            refuse_alike(spelled[name], columns[name].tolist())
     mark = f", with a decimal {MARKS[decimal]}" if decimal else ""
     how = f"{ENCODINGS[source.encoding]}, separated by {SEPARATORS[source.separator]}{mark}"
     notes = f"Read as {how}.", *layout.description
-    return _table(path, columns, kinds, layout.columns[0].lines, notes, source.separator, decimal)
+    table = _table(path, columns, kinds, layout.columns[0].lines, notes, source.separator, decimal)
+    return evolve(table, has_header=layout.has_header)
+
+
+def _by_name(layout: Layout, like: Table | None) -> dict[str, Spelled]:
+    """If either file has no header, the columns can only be matched by their order."""
+    columns = {column.name: column for column in layout.columns}
+    if not like or (like.has_header and layout.has_header):
+        return columns
+    if len(columns) != len(like.columns):
+        raise InputError(
+            f"it has {len(columns)} columns and {like.path} has {len(like.columns)}; "
+            "give both the same columns, or a header"
+        )
+    return {n: evolve(c, name=n) for n, c in zip(like.columns, layout.columns, strict=True)}
 
 
 def _declared(path: str, file: Declared, wishes: Wishes) -> Table:
@@ -160,13 +181,21 @@ def _check_labels(column: Spelled, any_spelling: bool) -> None:
             )
 
 
-def _values(column: Spelled, kind: Kind, decimal: str | None) -> NDArray[Any]:
+def _values(column: Spelled, kind: Kind, decimal: str | None, like: Table | None) -> NDArray[Any]:
     if kind == "number":
         advice = f", or give --categorical {shlex.quote(column.name)} to read it as categories"
         return read_numbers(column, decimal or ".", advice)
-    # Equal cells share one string.
-    shared: dict[str, str | None] = dict.fromkeys(MISSING if kind == "category" else [""])
-    return np.array([shared.setdefault(cell, cell) for cell in column.cells()], dtype=object)
+    cells = column.cells()
+    missing = MISSING if kind == "category" else {""}
+    filled = {cell: cell for cell in cells if cell not in missing}  # Equal cells share one string.
+    if kind != "text":
+        training = _distinct(like.columns[column.name]) if like else []
+        filled = respelling(filled, decimal, training)
+    return np.array(list(map(filled.get, cells)), dtype=object)
+
+
+def _distinct(values: NDArray[Any]) -> list[str]:
+    return list(filter(None, dict.fromkeys(values)))
 
 
 def _describe(rows: int, kinds: dict[str, Kind], columns: _Columns) -> tuple[str, ...]:
@@ -175,8 +204,8 @@ def _describe(rows: int, kinds: dict[str, Kind], columns: _Columns) -> tuple[str
         if names := [name for name in kinds if kinds[name] == kind]:
             lines.append(f"{heading}: {quoted(names)}.")
     for name in (name for name, kind in kinds.items() if kind in ("category", "label")):
-        if alike := _alike(columns[name]):
-            lines.append(f"In {name!r}, {quoted(alike)} are kept apart, though they look alike.")
+        if pair := alike(_distinct(columns[name])):
+            lines.append(f"In {name!r}, {quoted(pair)} are kept apart, though they look alike.")
     missing = {
         name: int(np.isnan(values).sum()) if kinds[name] == "number" else list(values).count(None)
         for name, values in columns.items()
@@ -184,13 +213,3 @@ def _describe(rows: int, kinds: dict[str, Kind], columns: _Columns) -> tuple[str
     if names := [name for name, count in missing.items() if count]:
         lines.append(f"Missing cells: {sum(missing.values()):,}, in {quoted(names)}.")
     return tuple(lines)
-
-
-def _alike(values: NDArray[Any]) -> tuple[str, ...]:
-    """The first two values that differ only in letter case, spacing or a final full stop."""
-    first: dict[str, str] = {}
-    for value in filter(None, dict.fromkeys(values)):
-        key = " ".join(unicodedata.normalize("NFKC", value).casefold().split()).rstrip(".")
-        if first.setdefault(key, value) != value:
-            return first[key], value
-    return ()

@@ -16,6 +16,8 @@ from refboost.values.errors import InputError
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _SAMPLE_CHARACTERS = 20_000
+# Excel's first line that names the separator, perhaps padded like a row.
+_HINT = re.compile(r'"?sep=([\t;,| ])"?\1*$', re.IGNORECASE | re.MULTILINE)
 _NOT_A_TABLE = "this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8"
 
 
@@ -49,10 +51,11 @@ def encoding_of(data: bytes) -> str:
 
 def open_source(data: bytes, encoding: str) -> Source:
     """Find the separator."""
-    sample = "".join(as_text(data, encoding).readlines(_SAMPLE_CHARACTERS))
+    sample = "".join(map(_shortened, as_text(data, encoding).readlines(_SAMPLE_CHARACTERS)))
     if "\0" in sample:
         raise InputError(_NOT_A_TABLE)
-    return Source(data, encoding, _separator(sample))
+    hint = _HINT.match(sample)
+    return Source(data, encoding, hint[1] if hint else _separator(sample))
 
 
 def records(source: Source) -> Iterator[Record]:
@@ -69,7 +72,7 @@ def records(source: Source) -> Iterator[Record]:
     for cells in _reader(remembered(), source.separator, strict=False):
         _check_record("".join(raw), source.separator, line)
         stripped = list(map(str.strip, cells))
-        if any(stripped):
+        if any(stripped) and not (line == 1 and _HINT.match(raw[0])):
             yield Record(line, stripped)
         line += len(raw)
         raw.clear()
@@ -77,6 +80,12 @@ def records(source: Source) -> Iterator[Record]:
 
 def as_text(data: bytes, encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf_8_sig" if encoding == "utf_8" else encoding)
+
+
+def _shortened(line: str) -> str:
+    """The two ends of a very long line, since CleverCSV takes no cell over 131,072 characters."""
+    end = _SAMPLE_CHARACTERS
+    return line if len(line) <= 4 * end else line[:end] + line[-end:]
 
 
 def _separator(sample: str) -> str:

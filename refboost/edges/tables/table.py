@@ -19,7 +19,7 @@ class Table:
     """Columns in file order, with the line (from 1) on which each row starts.
 
     A number column is float64 with NaN for missing. A category or text column holds str, with
-    None for missing. The label column holds str as spelled, so 1 and 01 stay apart, and is
+    None for missing. The label column holds str, one spelling for each class, and is
     never missing. `decimal` is None if nothing in the file shows the mark. `query` is the column
     that the format itself declares to hold each row's query.
     """
@@ -33,6 +33,7 @@ class Table:
     decimal: str | None
     description: tuple[str, ...]
     query: str | None = None
+    has_header: bool = True
 
     @property
     def features(self) -> dict[str, NDArray[Any]]:
@@ -41,7 +42,7 @@ class Table:
 
     @property
     def labels(self) -> NDArray[np.object_]:
-        """The labels as the file spells them."""
+        """The labels, as str."""
         return self.columns[self._label]
 
     @property
