@@ -1,6 +1,8 @@
 """A trace translated into the specification's terms, ready to replay."""
 
 import math
+from collections.abc import Iterator
+from enum import Enum, auto
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +24,15 @@ from refboost.values.rounds import Reason, Round, Stop
 from refboost.values.settings import Settings
 
 
+class Precision(Enum):
+    """What a run has shown of its arithmetic. It then holds for every variant that is tried."""
+
+    ANY = auto()
+    SHARP_SUMS = auto()
+    """Its sums do not lose digits as the rows grow in number."""
+    FLOAT64 = auto()
+
+
 @frozen(eq=False)
 class Case:
     """`data` has no columns, since a replay needs none. `predictions` are as `step` takes them."""
@@ -30,6 +41,7 @@ class Case:
     algorithm: Algorithm[Any, Any]
     data: Dataset
     predictions: tuple[Array, ...]
+    precision: Precision = Precision.ANY
 
     @classmethod
     def of(cls, trace: Trace) -> Self:
@@ -91,7 +103,15 @@ class Case:
         """The case as it would be if the trace had declared more."""
         trace = evolve(self.trace, **declared)
         changes_data = declared.keys() & {"algorithm", "classes", "initial_weights", "labels"}
-        return self.of(trace) if changes_data else evolve(self, trace=trace)
+        if changes_data:
+            return evolve(self.of(trace), precision=self.precision)
+        return evolve(self, trace=trace)
+
+    def openings(self, *ends: int) -> Iterator[Self]:
+        """Ever longer beginnings, then the whole: a replay that fails early then costs little."""
+        counts = sorted({4, 32, *ends})
+        yield from (self.first_rounds(count) for count in counts if count < len(self.predictions))
+        yield self
 
     def first_rounds(self, count: int) -> Self:
         if count >= len(self.predictions):

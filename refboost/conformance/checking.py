@@ -13,6 +13,7 @@ from refboost.conformance.compare import Comparison, compare, with_rows
 from refboost.conformance.conventions import best_convention
 from refboost.conformance.diagnosis import diagnose
 from refboost.conformance.notes import not_exercised, notes
+from refboost.conformance.precision import sharpened
 from refboost.conformance.recording import trace_of
 from refboost.conformance.result import CheckResult
 from refboost.conformance.trace import Trace
@@ -45,6 +46,7 @@ def judge(
 ) -> tuple[Comparison, str | None]:
     """The verdict alone, without the notes and the diagnosis; and any convention that it needed."""
     plain = compare(Case.of(trace), any_scale=any_scale, watch=watch)
+    plain = sharpened(plain, any_scale)
     return (plain, None) if plain.departure is None else best_convention(plain, any_scale)
 
 
@@ -83,7 +85,7 @@ def conclude(
             result,
             **attrs.asdict(departure, recurse=False, filter=attrs.filters.exclude("values")),
             law=found.law,
-            cause=found.cause,
+            cause=f"{found.cause} {found.advice}".rstrip(),
             cause_id=found.cause_id,
             vote_scale=_shown_scale(found.replay),
             learning_rate=found.replay.case.learning_rate,

@@ -55,6 +55,15 @@ class Comparison:
     def vote_scale(self) -> float:
         return self.scale * self.case.algorithm.alpha_per_log_odds
 
+    @property
+    def rounds_on_scale(self) -> int:
+        """How many votes bear out `scale`, before or after any departure."""
+        return sum(
+            0 < abs(ours.alpha) < math.inf
+            and math.isclose(theirs.alpha, self.scale * ours.alpha, rel_tol=allowed.RELATIVE)
+            for ours, theirs in zip(self.expected, self.case.trace.rounds, strict=False)
+        )
+
 
 def compare(
     case: Case, variant: Variant = SPECIFICATION, *, any_scale: bool = False, watch: Watch = iter
@@ -64,11 +73,16 @@ def compare(
     expected = tuple(_expected(moment, variant) for moment in watch(replay(case, variant)))
     scale = _vote_scale(case, expected, any_scale)
     departure = _round_departure(case, variant, expected, scale)
-    if departure is None and not variant.ignores_final:
-        alphas = scale * np.array([each.alpha for each in expected])
-        errors = np.array([each.error for each in expected])
-        departure = final_departure(case, variant, alphas, errors)
-    return Comparison(case, variant, expected, scale, departure)
+    return with_final_vote(Comparison(case, variant, expected, scale, departure))
+
+
+def with_final_vote(rounds: Comparison) -> Comparison:
+    """A comparison of the rounds, carried on to the finished model if they agree."""
+    if rounds.departure is not None or rounds.variant.ignores_final:
+        return rounds
+    alphas = np.array([rounds.scale * each.alpha for each in rounds.expected])
+    errors = np.array([each.error for each in rounds.expected])
+    return evolve(rounds, departure=final_departure(rounds.case, rounds.variant, alphas, errors))
 
 
 def with_rows(comparison: Comparison) -> Departure | None:
@@ -113,7 +127,7 @@ def _weight_gaps(moment: Moment) -> tuple[Floats, Floats]:
     total = shares.sum()
     shares /= total
     # Rounding moves a weight itself, and with all the others it moves the total.
-    rounding = half_digit / greatest / total * (1 + shares.size * expected) if half_digit else 0
+    rounding = min(half_digit / float(greatest) / float(total), 1) * (1 + shares.size * expected)
     excess = np.abs(shares - expected) - allowed.NEGLIGIBLE_WEIGHT - rounding
     return shares, excess / np.maximum(expected, allowed.NEGLIGIBLE_WEIGHT)
 
@@ -132,7 +146,15 @@ def _vote_scale(case: Case, expected: tuple[Expected, ...], any_scale: bool) -> 
 
     def fits(scale: float) -> list[bool]:
         slack = scale * (allowed.RELATIVE * np.abs(ours) + noise) + case.half_digit
-        return list(np.abs(theirs - scale * ours) <= slack)
+        fitting: list[bool] = (np.abs(theirs - scale * ours) <= slack).tolist()
+        return fitting
+
+    def merit(scale: float) -> tuple[int, int, bool, list[bool]]:
+        fitting = fits(scale)
+        leading = [*fitting, False].index(False)
+        # A scale that the first rounds establish stands, however many later ones leave it.
+        established = leading if leading >= ROUNDS_TO_TELL_A_SCALE else 0
+        return established, sum(fitting), scale in usual, fitting
 
     with np.errstate(over="ignore", invalid="ignore"):
         ratios = theirs / ours
@@ -141,7 +163,7 @@ def _vote_scale(case: Case, expected: tuple[Expected, ...], any_scale: bool) -> 
         unusual = [float(s) for s in typical if 0 < s < math.inf and sum(fits(s)) >= needed]
         if not any(any(fits(scale)) for scale in usual + unusual):
             return min(usual, key=lambda scale: abs(scale - ratios[0]))
-        return max(usual + unusual, key=lambda scale: (sum(fits(scale)), fits(scale)))
+        return max(usual + unusual, key=merit)
 
 
 def _round_departure(

@@ -55,7 +55,7 @@ def implied_guard(plain: Comparison) -> float:
     index, case = plain.departure.round - 1, plain.case
     ours = plain.expected[index]
     excess = ours.alpha - case.trace.rounds[index].alpha / plain.scale
-    excess /= case.learning_rate * case.algorithm.alpha_per_log_odds
+    excess = excess / case.learning_rate / case.algorithm.alpha_per_log_odds
     if not 0 < ours.error < 1:
         return math.nan
     return float(exp(excess - log_odds(ours.error))) * (1 - ours.error) - ours.error
@@ -68,9 +68,9 @@ def best_convention(plain: Comparison, any_scale: bool) -> tuple[Comparison, str
     """
     best: tuple[Comparison, str | None] = plain, None
     for variant, note in _conventions(plain):
-        ahead = plain.case.first_rounds(int(best[0].reach) + 2)
+        ahead = plain.case.first_rounds(int(best[0].reach) + 2).openings()
         try:
-            if compare(ahead, variant, any_scale=True).reach <= best[0].reach:
+            if any(compare(it, variant, any_scale=True).reach <= best[0].reach for it in ahead):
                 continue
         except InputError:  # The algorithm cannot be run under this convention.
             continue

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from attrs import evolve, frozen
 
-from refboost.conformance.case import Case
+from refboost.conformance.case import Case, Precision
 
 RELATIVE = 2.5e-4
 """Any alpha, error or weight may be off by this share of itself."""
@@ -37,6 +37,7 @@ class Tolerance:
     """The noise to expect in a round, given what the rounds before it have shown."""
 
     rows: int
+    precision: Precision
     input_noise: float
     """What rounding the run's inputs may do to a log-odds."""
     rounds: int = 0
@@ -54,15 +55,20 @@ class Tolerance:
         if case.half_digit and not case.predicts_classes:  # The predictions are rounded too.
             spread = 1.0 if case.algorithm.task.has_classes else np.ptp(case.predictions[0]) or 1
             input_noise += 8 * len(case.predictions) ** 0.5 * case.half_digit / float(spread)
-        return cls(len(case.data), input_noise)
+        return cls(len(case.data), case.precision, input_noise)
+
+    @property
+    def shows_float64(self) -> bool:
+        return self.precise_rounds >= _ROUNDS_TO_SHOW_FLOAT64 and not self.is_coarse
 
     @property
     def noise(self) -> float:
         """In log-odds. A program gets float32's allowance until it has shown float64's digits."""
-        if self.precise_rounds >= _ROUNDS_TO_SHOW_FLOAT64 and not self.is_coarse:
+        if self.shows_float64 or self.precision is Precision.FLOAT64:
             return 10 * _FLOAT64_NOISE + self.input_noise
         # A plain float32 sum loses a step for every few rows, and each round adds some more.
-        return _FLOAT32_STEP * (64 + self.rows / 2 + self.rounds) + self.input_noise
+        lost = self.rows / 2 if self.precision is Precision.ANY else 0
+        return _FLOAT32_STEP * (64 + lost + self.rounds) + self.input_noise
 
     def after(self, log_odds: float, difference: float) -> Self:
         """The tolerance after accepting a round whose `log_odds` was off by `difference`."""

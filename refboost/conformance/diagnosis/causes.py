@@ -10,7 +10,7 @@ from typing import TypeAlias
 from attrs import frozen
 
 from refboost.conformance.compare import Comparison
-from refboost.conformance.diagnosis import faults
+from refboost.conformance.diagnosis import errors, exports, updates, votes
 from refboost.conformance.diagnosis.mismatch import scored_another_hypothesis
 from refboost.conformance.replay import Moment, Variant, log_odds
 from refboost.values.numbers import exp, log
@@ -28,6 +28,8 @@ class Cause:
     """The ways of committing it that are worth trying on a given departing trace."""
     law: str | None = None
     """The rule that it breaks, where the departing quantity would not say."""
+    advice: str = ""
+    """How to declare it in a trace, if it may be meant."""
     is_of_final_vote: bool = False
     needs_classes: bool = False
     """Whether it applies only where each prediction is a class, and so is right or wrong."""
@@ -41,7 +43,7 @@ def _just(*variants: Variant) -> Variants:
 
 def _alpha_is(formulas: dict[str, Callable[[Moment], float]], least_classes: int = 1) -> Variants:
     return lambda plain: (
-        faults.with_alpha(formulas) if len(plain.case.data.classes) >= least_classes else ()
+        votes.with_alpha(formulas) if len(plain.case.data.classes) >= least_classes else ()
     )
 
 
@@ -63,12 +65,12 @@ CAUSES = (
     Cause(
         "rounded-export",
         'The numbers were rounded on export. Write all their digits, or declare "decimals": {}.',
-        faults.rounded_exports,
+        exports.rounded_exports,
     ),
     Cause(
         "weights-written-late",
         "The exporter writes each round's weights after its update. Write the ones it trained on.",
-        faults.weights_written_late,
+        exports.weights_written_late,
     ),
     Cause(
         "starting-weights-ignored",
@@ -85,33 +87,35 @@ CAUSES = (
     Cause(
         "reversed-update",
         "The update is reversed: misclassified rows lose weight, where they should gain it.",
-        faults.reversed_updates,
+        updates.reversed_updates,
         _NO_EDGE,
     ),
     Cause(
         "half-step",
         "The update takes a half step, as when half the log-odds is applied to the wrong rows "
-        "only: a learning rate of {0}. " + _DECLARE_RATE,
-        lambda plain: faults.at_rates(plain, 0.5),
+        "only: a learning rate of {}.",
+        lambda plain: updates.at_rates(plain, 0.5),
         _NO_EDGE,
+        advice=_DECLARE_RATE,
     ),
     Cause(
         "double-step",
         "The update takes a double step, as when the whole log-odds goes into exp(-alpha y h): "
-        "a learning rate of {0}. " + _DECLARE_RATE,
-        lambda plain: faults.at_rates(plain, 2),
+        "a learning rate of {}.",
+        lambda plain: updates.at_rates(plain, 2),
         _NO_EDGE,
+        advice=_DECLARE_RATE,
     ),
     Cause(
         "wrong-logarithm",
         "Alpha uses the logarithm to base 2 or 10, where it needs the natural one; "
         "that acts as a learning rate of {}.",
-        lambda plain: faults.at_rates(plain, 1 / math.log(2), 1 / math.log(10)),
+        lambda plain: updates.at_rates(plain, 1 / math.log(2), 1 / math.log(10)),
     ),
     Cause(
         "unweighted-error",
         "The error counts the misclassified rows and ignores their current weights.",
-        faults.unweighted_errors,
+        errors.unweighted_errors,
         needs_classes=True,
     ),
     Cause(
@@ -123,7 +127,7 @@ CAUSES = (
     Cause(
         "weights-reset",
         "The weights are reset {}.",
-        faults.forgetful_updates,
+        updates.forgetful_updates,
         EXPONENTIAL_WEIGHTS,
         needs_classes=True,
     ),
@@ -171,13 +175,26 @@ CAUSES = (
     Cause(
         "unnormalised-error",
         "The weights {}, and the error is their plain sum over the misclassified rows.",
-        faults.unnormalised_errors,
+        errors.unnormalised_errors,
         "the weights sum to 1 (weights-normalised)",
     ),
     Cause(
         "error-divided-by-rows",
         "The error is divided by the number of rows, as a mean of weights that already sum to 1.",
         _just(Variant(error=lambda it: it.true_error / len(it.case.data))),
+    ),
+    Cause(
+        "error-skips-a-row",
+        "The error leaves out the {} row, as when a loop's bounds are off by one.",
+        errors.errors_skipping_a_row,
+        needs_classes=True,
+    ),
+    Cause(
+        "update-skips-a-row",
+        "The update leaves out the {} row, as when a loop's bounds are off by one.",
+        updates.updates_skipping_a_row,
+        EXPONENTIAL_WEIGHTS,
+        needs_classes=True,
     ),
     Cause(
         "stale-error",
@@ -189,7 +206,7 @@ CAUSES = (
         "inverted-odds",
         "Right and wrong are swapped, which negates {}.",
         lambda plain: [
-            *faults.with_alpha({"alpha": lambda it: -it.alpha}),
+            *votes.with_alpha({"alpha": lambda it: -it.alpha}),
             Variant(error=lambda it: 1 - it.true_error, detail="alpha: its error is the accuracy"),
         ],
     ),
@@ -228,56 +245,57 @@ CAUSES = (
     Cause(
         "update-on-other-rows",
         "The update goes by {}, not by the new hypothesis's mistakes.",
-        faults.updates_on_other_rows,
+        updates.updates_on_other_rows,
         EXPONENTIAL_WEIGHTS,
         needs_classes=True,
     ),
     Cause(
         "zero-one-labels",
         "exp(-alpha y h) is applied to labels 0 and 1, where it needs -1 and +1.",
-        faults.zero_one_labels,
+        updates.zero_one_labels,
         EXPONENTIAL_WEIGHTS,
         needs_classes=True,
     ),
     Cause(
         "goes-on-past-chance",
         "A hypothesis that is worse than chance should end the run, but it is kept, {}.",
-        faults.goes_on_past_chance,
+        votes.goes_on_past_chance,
     ),
     Cause(
         "nan-at-zero-error",
         "At error 0 the vote becomes NaN. A perfect hypothesis should decide alone.",
-        faults.nan_for_perfect,
+        votes.nan_for_perfect,
     ),
     Cause(
         "undeclared-learning-rate",
-        "The run has a learning rate of {0}. " + _DECLARE_RATE,
-        faults.undeclared_rates,
+        "The run has a learning rate of {}.",
+        updates.undeclared_rates,
         _NO_EDGE,
+        advice=_DECLARE_RATE,
         is_catch_all=True,
     ),
     Cause(
         "weight-floor",
         "The weights are clipped to a floor of {}, which changes the run.",
-        faults.weight_floors,
+        updates.weight_floors,
         EXPONENTIAL_WEIGHTS,
     ),
     Cause(
         "weight-cap",
         "The weights are clipped to a ceiling of {}.",
-        faults.weight_caps,
+        updates.weight_caps,
         EXPONENTIAL_WEIGHTS,
     ),
     Cause(
         "rounded-weights",
         "The weights are rounded to {} decimals in every round.",
-        faults.rounded_weights,
+        updates.rounded_weights,
         EXPONENTIAL_WEIGHTS,
     ),
     Cause(
         "clipped-error",
         "The error is clipped or smoothed by enough to change the run: the program {}.",
-        faults.heavy_smoothing,
+        votes.heavy_smoothing,
     ),
     Cause(
         "stored-hypothesis-differs",
@@ -289,14 +307,15 @@ CAUSES = (
         "constant-votes",
         "Every alpha is {}, whatever the error. That is a plain vote, or another algorithm such as "
         "SAMME.R or Real AdaBoost, whose confidence lies in its hypotheses.",
-        faults.constant_votes,
+        votes.constant_votes,
         is_catch_all=True,
     ),
-    Cause("clipped-alpha", "Alpha is clipped at {}.", faults.capped_alphas),
+    Cause("clipped-alpha", "Alpha is clipped at {}.", votes.capped_alphas),
     Cause(
         "undeclared-starting-weights",
-        'The run starts from unequal weights. If that was meant, declare "initial_weights".',
-        faults.undeclared_starting_weights,
+        "The run starts from unequal weights.",
+        exports.undeclared_starting_weights,
+        advice='If that was meant, declare "initial_weights".',
         is_catch_all=True,
         needs_classes=True,
     ),
@@ -314,7 +333,7 @@ CAUSES = (
     Cause(
         "wrong-final-vote",
         "The final vote is wrong: the finished model {}.",
-        faults.wrong_final_votes,
+        votes.wrong_final_votes,
         is_of_final_vote=True,
     ),
     Cause(

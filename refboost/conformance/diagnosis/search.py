@@ -7,7 +7,13 @@ from itertools import chain
 import numpy as np
 from attrs import evolve, frozen
 
-from refboost.conformance.compare import ROUNDS_TO_TELL_A_SCALE, USUAL_SCALES, Comparison, compare
+from refboost.conformance.compare import (
+    ROUNDS_TO_TELL_A_SCALE,
+    USUAL_SCALES,
+    Comparison,
+    compare,
+    with_final_vote,
+)
 from refboost.conformance.diagnosis.causes import CAUSES, EXPONENTIAL_WEIGHTS, Cause
 from refboost.conformance.replay import Moment, Variant
 from refboost.conformance.result import Departure
@@ -48,6 +54,7 @@ class Diagnosis:
     cause: str
     cause_id: str | None
     notes: tuple[str, ...]
+    advice: str = ""
 
 
 def diagnose(plain: Comparison, any_scale: bool = False) -> Diagnosis:
@@ -76,12 +83,11 @@ def diagnose(plain: Comparison, any_scale: bool = False) -> Diagnosis:
     words = cause.words.format(replay.variant.detail)
     # A cause's own law speaks of boosting's right and wrong rows.
     law = cause.law if plain.case.predicts_classes and not is_plain else None
-    return Diagnosis(replay, law or rule, words, cause.id, tuple(notes))
+    advice = cause.advice.format(replay.variant.detail)
+    return Diagnosis(replay, law or rule, words, cause.id, tuple(notes), advice)
 
 
 def _explanation(cause: Cause, plain: Comparison, any_scale: bool) -> Comparison | None:
-    # Most variants fail at once, so a few rounds are tried before the whole trace.
-    opening = plain.case.first_rounds(int(plain.reach) + 1)
     # A faulty program need not stop where it should, unless that is the very thing to explain.
     may_go_on = plain.departure is not None and plain.departure.quantity != "stop"
     nearly = None
@@ -92,16 +98,27 @@ def _explanation(cause: Cause, plain: Comparison, any_scale: bool) -> Comparison
         ignores_final = fault.ignores_final or not cause.is_of_final_vote
         variant = evolve(fault, goes_on=fault.goes_on or may_go_on, ignores_final=ignores_final)
         try:
-            if compare(opening, variant, any_scale=True).reach <= plain.reach:
-                continue
-            replay = compare(plain.case, variant, any_scale=any_scale)
+            replay = _confirming(plain, variant, any_scale)
         except (InputError, ArithmeticError):
             continue
-        if _is_confirmed(plain, replay):
-            if replay.departure is None:
-                return replay
-            nearly = nearly or replay
+        if replay is not None and replay.departure is None:
+            return replay
+        nearly = nearly or replay
     return nearly
+
+
+def _confirming(plain: Comparison, variant: Variant, any_scale: bool) -> Comparison | None:
+    """The replay with `variant`, if that confirms it."""
+    if plain.reach > len(plain.expected):  # The rounds are right, so only the vote is tried.
+        replay = with_final_vote(evolve(plain, variant=variant, departure=None))
+    else:
+        *openings, whole = plain.case.openings(int(plain.reach) + 1, int(plain.reach) + 8)
+        for opening in openings:
+            replay = compare(opening, variant, any_scale=True)
+            if replay.departure is not None and not _is_confirmed(plain, replay):
+                return None
+        replay = compare(whole, variant, any_scale=any_scale)
+    return replay if _is_confirmed(plain, replay) else None
 
 
 def _is_confirmed(plain: Comparison, replay: Comparison) -> bool:

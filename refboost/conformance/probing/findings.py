@@ -5,17 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
-from refboost.conformance.checking import check
+from refboost.conformance.checking import check, judge
 from refboost.conformance.compare import USUAL_SCALES
+from refboost.conformance.diagnosis import Diagnosis, diagnose
 from refboost.conformance.probing.result import Finding
 from refboost.conformance.probing.trials import Trial
-from refboost.conformance.result import CheckResult
 
 _PLAIN_MISSES_NEEDED = 2  # A learner that draws its splits at random may be unlucky once.
 _TRACES_DIAGNOSED = 5
 _ROUNDS_THAT_TELL = 10
 _MOST_CRASHES = 3
-_DECLARING = " If that was meant, declare it in the trace"
 
 
 def faults(trials: Iterable[Trial]) -> list[list[Trial]]:
@@ -49,7 +48,7 @@ def finding(smallest: Trial, evidence: Sequence[Trial], any_scale: bool) -> Find
     named = _diagnosis(evidence, any_scale)
     if any_scale and named.cause_id is None:  # A scale fitted to a wrong alpha can hide the cause.
         named = _diagnosis(evidence, any_scale=False)
-    has_usual_scale = named.cause_id is not None and named.vote_scale in USUAL_SCALES
+    has_usual_scale = named.cause_id is not None and named.replay.vote_scale in USUAL_SCALES
     shown = check(smallest.trace, any_vote_scale=any_scale and not has_usual_scale)
     return evolve(
         found,
@@ -59,17 +58,17 @@ def finding(smallest: Trial, evidence: Sequence[Trial], any_scale: bool) -> Find
         actual=shown.actual,
         rows=shown.rows,
         law=named.law,
-        # Here the problem sets the rate, so the advice to declare another does not apply.
-        cause=str(named.cause).partition(_DECLARING)[0],
+        cause=named.cause,  # Without its advice: here the problem declares everything.
         cause_id=named.cause_id,
     )
 
 
-def _diagnosis(evidence: Sequence[Trial], any_scale: bool) -> CheckResult:
+def _diagnosis(evidence: Sequence[Trial], any_scale: bool) -> Diagnosis:
     """The first cause that two of the most telling traces name; or else the very best one's."""
-    results: list[CheckResult] = []
+    results: list[Diagnosis] = []
     for trial in sorted(evidence, key=_how_telling, reverse=True)[:_TRACES_DIAGNOSED]:
-        result = check(trial.trace, any_vote_scale=any_scale)
+        assert trial.trace is not None
+        result = diagnose(judge(trial.trace, any_scale)[0], any_scale)
         for earlier in results:
             if earlier.cause_id is not None and earlier.cause_id == result.cause_id:
                 return earlier

@@ -173,9 +173,7 @@ class _Run:
         scales = {
             each.comparison.vote_scale
             for each in self.trials
-            if each.comparison
-            and each.comparison.departure is None
-            and len(each.comparison.expected) >= _ROUNDS_TO_SHOW_A_SCALE
+            if each.comparison and each.comparison.rounds_on_scale >= _ROUNDS_TO_SHOW_A_SCALE
         }
         if scales and scales <= set(USUAL_SCALES):
             self.any_scale = False
