@@ -7,17 +7,14 @@ from refboost.algorithms import (
     adaboost,
     arc_x4,
     bagging,
-    cascade,
     m1,
     m2,
     mh,
-    mixture,
     r2,
     rankboost,
     real,
     samme,
     tradaboost,
-    voting,
 )
 from refboost.algorithms.loop import Stage
 from refboost.algorithms.suspects import Outliers, outliers
@@ -41,6 +38,7 @@ from refboost.values.settings import Settings
 
 if TYPE_CHECKING:
     from refboost import laws
+    from refboost.algorithms import cascade, mixture, voting
     from refboost.conformance.checking import check
     from refboost.conformance.probing.prober import assert_conforms, probe
     from refboost.conformance.probing.result import Finding, ProbeResult
@@ -69,6 +67,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name in ("laws", "plots", "sklearn"):
         return import_module(f"refboost.{name}")
+    if name in ("cascade", "mixture", "voting"):
+        return import_module(f"refboost.algorithms.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'refboost' has no attribute {name!r}")
     return getattr(import_module(f"refboost.{_HOMES[name]}"), name)

@@ -114,7 +114,8 @@ class Algorithm(Generic[State, Model]):
         `learner` is a weak learner, its name, or a function `learn(features, labels, weights)`.
         `exact` computes with fractions, until their denominator outgrows `bit_budget`.
         """
-        return self.run_with(data, Settings(learning_rate, exact, bit_budget), learner, seed)
+        common = attrs.asdict(Settings(learning_rate, exact, bit_budget))
+        return self.run_with(data, self.settings_from(**common), learner, seed)
 
     def fit(
         self,
@@ -128,7 +129,8 @@ class Algorithm(Generic[State, Model]):
         seed: int = 0,
     ) -> Model:
         """The model after at most `rounds` rounds of `run`."""
-        settings = Settings(learning_rate, exact, bit_budget)
+        common = attrs.asdict(Settings(learning_rate, exact, bit_budget))
+        settings = self.settings_from(**common, requested_rounds=rounds)
         return self.fit_with(data, rounds, settings, learner, seed)
 
     def fit_with(

@@ -1,7 +1,6 @@
 """Reading and writing the user's files, with failures said in plain words."""
 
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,7 +24,7 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
             # A file states its size; a pipe has to be counted as it arrives.
             stated = os.fstat(stream.fileno()).st_size
             while max(size, stated) <= limit:
-                if not (block := stream.read(_BLOCK)):
+                if not (block := stream.read(max(_BLOCK, stated - size))):
                     return b"".join(blocks)
                 blocks.append(block)
                 size += len(block)
@@ -107,7 +106,7 @@ def _holds(path: Path, content: bytes) -> bool:
 
 def _replace(target: Path, data: bytes) -> None:
     # The draft sits beside the target, since a rename is atomic only within one file system.
-    draft = target.with_name(f".refboost-{secrets.token_hex(8)}.tmp")
+    draft = target.with_name(f".refboost-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as stream:
             if target.exists():

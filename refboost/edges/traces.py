@@ -36,14 +36,15 @@ def write_trace(trace: Trace, path: str | PathLike[str]) -> None:
 def parse_json(content: bytes) -> Any:
     """Parse JSON, in which `Infinity` and `NaN` may stand as numbers."""
     try:
-        text = content.decode(json.detect_encoding(content))
+        if (encoding := json.detect_encoding(content)) != "utf-8" or not content.isascii():
+            content = content.decode(encoding).encode()
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start} is not Unicode text; save JSON as UTF-8") from error
-    if not text or text.isspace():
+    if not content or content.isspace():
         raise InputError("it is empty")
     try:
         # Five times as fast as the standard parser on the floats of a long trace.
-        return jiter.from_json(text.encode(), allow_inf_nan=True, catch_duplicate_keys=True)
+        return jiter.from_json(content, allow_inf_nan=True, catch_duplicate_keys=True)
     except ValueError as error:
         plainly = (words for start, words in _TROUBLES.items() if str(error).startswith(start))
         raise InputError(f"{next(plainly, 'it is not valid JSON')} ({str(error)[:200]})") from error

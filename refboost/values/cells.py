@@ -46,7 +46,7 @@ def _from_list(values: list[Any]) -> Array:
     kinds = set(map(type, values))
     plain = int | float | np.number | np.bool_ | np.datetime64
     if len(kinds) == 1 and issubclass(type(values[0]), plain) and not isinstance(values[0], Enum):
-        cells = np.array(values)
+        cells = np.fromiter(values, float, len(values)) if kinds == {float} else np.array(values)
         if kinds != {int} or cells.dtype.kind != "f":
             return cells
     return np.fromiter(values, dtype=object, count=len(values))

@@ -122,7 +122,11 @@ class Classifier(Additive):
 
     def _positions(self, totals: Floats) -> Array:
         """A signed score has two totals even if there is only one class."""
-        return np.asarray(totals[: len(self.classes)].argmax(axis=0))
+        count = len(self.classes)
+        # The first greatest, as argmax gives it, but in passes along the rows, which is quicker.
+        countdown = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))[:, None]
+        is_top = totals[:count] == totals[:count].max(axis=0)
+        return np.asarray(count - (is_top * countdown).max(axis=0, initial=1), dtype=np.intp)
 
     def _totals(self, features: Any) -> Floats:
         table = self.schema.encode(features)
@@ -133,8 +137,10 @@ class Classifier(Additive):
         totals = by_class(scores)
         top = totals.max(axis=0)
         leaders = totals >= top - ROUNDING * votes
-        close = leaders.sum(axis=0) > 1
-        if close.any() and count and isinstance(self.rounds[count - 1].odds, Fraction):
+        if np.count_nonzero(leaders) == len(top):
+            return totals.copy()
+        if count and isinstance(self.rounds[count - 1].odds, Fraction):
+            close = leaders.sum(axis=0) > 1
             leaders[:, close] = self._exact_leaders(self.rounds[:count], table, close)
         return np.asarray(np.where(leaders, top, np.minimum(totals, top - math.ulp(votes))))
 

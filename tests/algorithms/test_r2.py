@@ -168,3 +168,8 @@ def test_run_and_fit_pass_their_options_on():
 def test_misuse_is_refused(misuse, message):
     with pytest.raises(InputError, match=message):
         misuse()
+
+
+def test_the_registered_algorithm_fits_with_its_own_settings():
+    data = Dataset.from_arrays([[1], [2], [3]], [1.0, 2.0, 4.0])
+    assert r2.ALGORITHM.fit(data, 2) == r2.fit(data, 2)
