@@ -145,3 +145,8 @@ def test_bad_pairs_are_refused(data, message):
 def test_ndcg_refuses_what_has_none(grades, k, message):
     with pytest.raises(InputError, match=message):
         rankboost.fit(FOUR, 1).ndcg(rankboost.graded(line(2), grades), k)
+
+
+def test_a_stop_for_no_edge_reports_the_error():
+    model = rankboost.fit(FOUR, 1, learner=scripted(FOUR, [[0.5] * 4]))
+    assert (model.stop.reason, model.stop.error) == (Reason.NO_EDGE, pytest.approx(0.5))

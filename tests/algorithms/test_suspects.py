@@ -130,3 +130,10 @@ def test_the_margin_distribution_is_weighted_and_skips_weightless_rows():
         margin_distribution(r2.fit(DATA, 1), DATA)
     with pytest.raises(InputError, match="data must be"):
         margin_distribution(adaboost.fit(DATA, 1), line(6))
+
+
+@pytest.mark.parametrize(("gap", "order"), [(1e-13, [0, 1, 2]), (1e-11, [1, 0, 2])])
+def test_only_rounding_ties_two_suspects(gap, order):
+    data = Dataset.from_arrays(line(3), [0, 0, 1])
+    learner = scripted(data, [[1, 1 + gap, 1.0]])
+    assert outliers(data, 1, algorithm="adaboost.real", learner=learner).rows.tolist() == order

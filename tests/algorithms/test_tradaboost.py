@@ -114,3 +114,30 @@ def test_a_large_contrary_source_does_not_silence_the_target():
 def test_bad_marks_are_refused(data, message):
     with pytest.raises(InputError, match=message):
         tradaboost.fit(data)
+
+
+def test_a_stop_for_no_edge_reports_the_error():
+    assert missing([0, 1, 2]).model.stop.error == pytest.approx(3 / 4)
+
+
+def test_one_planned_round_fades_the_source_fastest():
+    state = next(tradaboost.run(six_rows(), 1)).before
+    assert state.source_beta == pytest.approx(1 / (1 + math.sqrt(2 * math.log(2))))
+
+
+@pytest.mark.parametrize("last", [[0, 1, 2, 3, 4], [1, 4], [4]])
+def test_staged_scores_keep_their_digits_when_a_huge_vote_leaves(last):
+    wrongs = [[0], [1, 4], [2, 4], *[[0, 1, 2, 3, 4]] * 3, last]
+    for count in 3, 7:
+        data = six_rows([1e-200, 1, 2, 3, 1, 1])
+        model = missing(*wrongs[: count - 1], last, data=data).model
+        for number, scores in enumerate(model.staged_scores(line(6)), start=1):
+            assert scores.tolist() == [
+                pytest.approx(row, rel=1e-15, abs=0) for row in model.first(number).scores(line(6))
+            ]
+
+
+def test_margins_are_shares_of_the_votes_that_still_count():
+    run = missing([0, 4], [1, 4], [2, 4], [3, 4], [0, 4], data=six_rows([1, 2, 3, 4, 1, 1]))
+    for count in range(1, 6):
+        assert run.model.first(count).margins(line(6), [0] * 6)[4:] == pytest.approx([-1, 1])

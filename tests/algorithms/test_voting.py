@@ -183,3 +183,43 @@ def test_probabilities_must_match_the_classes():
     odd.shares = [1.0]
     with pytest.raises(InputError, match="for 2 classes"):
         voting.soft([odd]).predict(ROW)
+
+
+def test_a_rejection_says_why_it_has_no_truth_value():
+    with pytest.raises(TypeError, match=r"^a rejection is neither true nor false$"):
+        bool(REJECTED)
+
+
+def test_an_estimator_that_was_fitted_to_a_frame_is_handed_one_in_its_own_order():
+    class Named(Believes):
+        feature_names_in_ = ("p", "q")
+
+        def predict(self, table):
+            seen.append(table)
+            return super().predict(table)
+
+    seen, vote = [], voting.plurality([Named(a=1)])
+    vote.predict(pd.DataFrame({"q": [2], "other": [0], "p": [1]}))
+    vote.predict({"q": [2], "p": [1]})
+    assert list(seen[0].to_dict("list").items()) == [("p", [1]), ("q", [2])]
+    assert seen[1].tolist() == [[1, 2]]
+
+
+def test_a_member_can_be_told_its_columns_later():
+    (function,) = saying("a")
+    assert voting.member(voting.member(function), ["p"]) == voting.member(function, ["p"])
+
+
+def test_models_with_their_columns_in_two_orders_need_names():
+    tables = {"p": [0, 1], "q": [1, 0]}, {"q": [1, 0], "p": [0, 1]}
+    vote = voting.majority([adaboost.fit(Dataset.from_arrays(it, ["a", "b"])) for it in tables])
+    assert [each.names for each in vote.members] == [("p", "q"), ("q", "p")]
+    assert vote.predict(tables[0]).tolist() == ["a", "b"]
+    with pytest.raises(InputError, match=r"^the members' columns differ, so .* column names$"):
+        vote.predict([[0, 1]])
+
+
+def test_no_rows_get_no_answers_and_ballots_are_floats():
+    member = voting.member(Believes(a=0.2, b=0.8))
+    assert member.classes[member.choices(np.empty((0, 1)), member.classes)].tolist() == []
+    assert (member.ballots(ROW, member.classes) - np.True_).tolist() == [[-1, 0]]

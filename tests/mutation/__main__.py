@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import chdir
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +24,7 @@ def main():
     parser.add_argument("pattern", nargs="?", default="", help="only mutants with this in the name")
     parser.add_argument("--record", type=Path, help="a file of kills to skip, and to add to")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--seconds", type=float, default=inf, help="of tests for each mutant")
     options = parser.parse_args()
     record = options.record and options.record.resolve()
 
@@ -34,7 +36,7 @@ def main():
         sys.modules["tests"].__path__ = [str(Path(copy, "tests"))]
         files = filter(config().should_mutate, sorted(Path("refboost").rglob("*.py")))
         mutants = [each for file in files for each in plant(file) if options.pattern in each.name]
-        trials = Trials(mutants, options.jobs, record)
+        trials = Trials(mutants, options.jobs, record, options.seconds)
         selection = config().pytest_add_cli_args_test_selection
         return pytest.main([*PYTEST_OPTIONS, *selection], plugins=[trials])
 

@@ -22,6 +22,10 @@ class Mutant:
     def function(self):
         return self.name.partition("__mutmut_")[0]
 
+    @property
+    def folder(self):
+        return self.name.split(".")[1]
+
 
 class _Undecorated(ast.NodeTransformer):
     """mutmut skips decorated functions, so spell `@property` as `name = property(name)`."""

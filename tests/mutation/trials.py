@@ -8,6 +8,7 @@ import os
 import resource
 import signal
 from collections import Counter, defaultdict
+from itertools import accumulate
 from multiprocessing import RawArray
 
 import pytest
@@ -26,8 +27,8 @@ CAUGHT = {"killed", "timed out", "killed earlier"}
 
 
 class Trials:
-    def __init__(self, mutants, jobs, record):
-        self.mutants, self.jobs, self.record = mutants, jobs, record
+    def __init__(self, mutants, jobs, record, budget):
+        self.mutants, self.jobs, self.record, self.budget = mutants, jobs, record, budget
         self.seconds = {}
         self.covering = defaultdict(list)
         self.verdicts = {}
@@ -63,7 +64,15 @@ class Trials:
                 self.covering[function].append(item)
         set_mutant_under_test("")
         for tests in self.covering.values():
-            tests.sort(key=self.seconds.get)
+            tests.sort(key=self.turns(tests).get)
+
+    def turns(self, tests):
+        """When each test would end, were every file to run its own at once, quickest first."""
+        spent, ends = Counter(), {}
+        for test in sorted(tests, key=self.seconds.get):
+            spent[test.path] += self.seconds[test]
+            ends[test] = spent[test.path]
+        return ends
 
     def fork(self, name, tests, reached, slot):
         """Start a process that exits with 1 at its first failure, which is at `reached[slot]`."""
@@ -84,8 +93,14 @@ class Trials:
         finally:
             os._exit(code)
 
+    def affordable(self, tests):
+        """The tests that would start within the budget. Leaving some out can only lose kills."""
+        starts = accumulate(map(self.seconds.get, tests), initial=0)
+        return [test for test, start in zip(tests, starts, strict=False) if start < self.budget]
+
     def try_all(self):
-        known = self.record.read_text().split() if self.record and self.record.exists() else []
+        recorded = self.record and self.record.exists()
+        known = set(self.record.read_text().split() if recorded else ())
         reached = RawArray("i", len(self.mutants))
         running = {}
 
@@ -99,6 +114,8 @@ class Trials:
                 # A test that kills one mutant is likely to kill its neighbours.
                 order = self.covering[mutant.function]
                 order.insert(0, order.pop(order.index(tests[reached[slot]])))
+            else:
+                tqdm.write(f"{verdict}: {mutant.name}\n{mutant.change}")
             if verdict in CAUGHT and self.record:
                 with self.record.open("a") as file:
                     print(mutant.digest, file=file)
@@ -109,7 +126,7 @@ class Trials:
                 continue
             if len(running) >= self.jobs:
                 finish_one()
-            tests = list(self.covering[mutant.function])
+            tests = self.affordable(self.covering[mutant.function])
             running[self.fork(mutant.name, tests, reached, slot)] = slot, tests
         while running:
             finish_one()
@@ -120,8 +137,8 @@ class Trials:
     def pytest_terminal_summary(self, terminalreporter):
         if not self.verdicts:
             return
-        for mutant, verdict in self.verdicts.items():
-            if not verdict.startswith("killed"):
-                terminalreporter.line(f"{verdict}: {mutant.name}\n{mutant.change}")
+        for folder in sorted({mutant.folder for mutant in self.mutants}):
+            caught = [it in CAUGHT for each, it in self.verdicts.items() if each.folder == folder]
+            terminalreporter.line(f"{folder}: {sum(caught)} of {len(caught)} caught")
         counts = ", ".join(f"{n} {it}" for it, n in Counter(self.verdicts.values()).most_common())
         terminalreporter.line(f"{len(self.mutants)} mutants: {counts}; {self.share():.1%} caught")
