@@ -112,7 +112,7 @@ def distinct(cells: Array, place: str) -> Array:
     except TypeError as error:
         unhashable = np.array([cell.__hash__ is None for cell in cells])
         refuse_first(unhashable, cells, place, "is not a single value")
-        raise InputError(f"{place}: {error}") from error
+        raise InputError(f"{place}: a value holds a list, or the like") from error
     try:
         ordered = sorted(values, key=lambda value: (_kind(value), value))
     except TypeError:  # Values with no order, such as an Enum's members.

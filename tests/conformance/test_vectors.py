@@ -1,3 +1,4 @@
+import json
 import math
 from fractions import Fraction
 from itertools import product
@@ -13,6 +14,7 @@ from refboost.conformance.case import Case
 from refboost.conformance.compare import compare
 from refboost.conformance.diagnosis import CAUSES
 from refboost.conformance.vectors import CATALOGUE, SCHEMA, vector_files
+from tests.conformance.recorded import DATA
 from tests.zoo.faults import FAULTS
 from tests.zoo.textbook import Textbook, best_stump, gini
 
@@ -124,3 +126,12 @@ def test_the_special_cases_are_what_their_comments_say():
     between = VECTORS["samme/between-half-and-chance"]
     assert [each["error"] for each in between["exact"]] == ["1/2", "5/9"]
     assert between["stop"] == VECTORS["adaboost.m1/worse-than-half"]["stop"] == "worse_than_chance"
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "vectors-1").iterdir()), ids=lambda path: path.name)
+def test_vectors_stored_in_format_1_still_open_whole(path):
+    stored = json.loads(path.read_text())
+    jsonschema.validate(stored, SCHEMA)
+    for vector in stored["vectors"]:
+        assert check(vector["trace"])
+        assert Trace.from_dict(vector["trace"]).to_dict() == vector["trace"]

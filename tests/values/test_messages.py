@@ -32,7 +32,7 @@ def refusal(function, *arguments, **options):
         ),
         ({"a": LABELS, "b": 7}, "column 'b' must be a list or an array, not 7"),
         ({"a": ["x", [1], "y"]}, f"column 'a', {ROW_1}: [1] is not a single value"),
-        ({"a": ["x", ([1],), "y"]}, "column 'a': unhashable type: 'list'"),
+        ({"a": ["x", ([1],), "y"]}, "column 'a': a value holds a list, or the like"),
         ({"a": [1, "?", 3]}, f"column 'a', {ROW_1}: '?' stands among numbers; {FIX}"),
         ({"a": ["?", "2", "3"]}, f"column 'a', {ROW_1}: '2' is a number as text; {FIX}"),
         (
