@@ -19,8 +19,7 @@ def brief_number(value: object) -> str:
     """
     if not isinstance(value, Fraction) or _is_short(value):
         return repr(value)
-    near = exp(log(abs(value)))
-    return f"~{'-' * (value < 0)}{format(near, '.4g') if isinstance(near, float) else near}"
+    return f"~{'-' * (value < 0)}{exp(log(abs(value))):.4g}"
 
 
 def brief_array(values: Array) -> str:

@@ -117,6 +117,8 @@ def test_misuse_is_refused(learners, threshold, message):
 def test_one_threshold_serves_every_stage_and_a_weightless_row_reaches_none():
     model = cascade.fit(line("abab"), [LogisticRegression()] * 3, 0.9)
     assert [stage.threshold for stage in model.stages] == [0.9, 0.9, 0]
+    model = cascade.fit(line("abab"), [LogisticRegression()] * 3, [0.9, 0.8])
+    assert [stage.threshold for stage in model.stages] == [0.9, 0.8, 0]
     sizes = []
     spy = cascade.Using(lambda data: sizes.append(len(data)) or adaboost.fit(data, 1))
     cascade.fit(line("abab", [1, 1, 0, 1]), [spy])

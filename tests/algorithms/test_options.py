@@ -28,14 +28,18 @@ TRANSFER = tradaboost.with_source(DATA, DATA)
 
 
 class Spy:
-    """A learner that notes the seed of each search."""
+    """A learner that notes the problem and the seed of each search."""
 
     def __init__(self, learner):
-        self.learner, self.seeds = learner, []
+        self.learner, self.seeds, self.problems = learner, [], []
 
     def prepare(self, data):
-        search = self.learner.prepare(data)
-        return lambda problem, seed: self.seeds.append(seed) or search(problem, seed)
+        def search(problem, seed):
+            self.problems.append(problem)
+            self.seeds.append(seed)
+            return self.learner.prepare(data)(problem, seed)
+
+        return search
 
 
 @pytest.mark.parametrize("options", [{}, {"seed": 7}])
@@ -75,8 +79,13 @@ def test_bagging_runs_on_numbers_when_told_to_or_when_the_learner_needs_them(opt
 def test_an_executor_learns_each_member_once():
     spy = Spy(StumpLearner())
     with ThreadPoolExecutor(1) as pool:
-        bagging.fit(DATA, 2, learner=spy, executor=pool, members_per_task=1)
+        bagging.fit(DATA, 2, learner=spy, executor=pool, members_per_task=1, exact=True)
     assert spy.seeds == [(0, 1), (0, 2)]
+    assert [each.values.dtype for each in spy.problems] == [object] * 2
+
+
+def test_a_model_keeps_its_settings():
+    assert adaboost.fit(DATA, 0, learning_rate=0.5).settings == Settings(0.5)
 
 
 def test_outliers_follows_the_learner_and_tells_tradaboost_the_rounds():
@@ -92,6 +101,7 @@ def test_a_mixture_is_by_default_two_classifiers_from_the_first_seed():
     assert mixture.start(DATA).model == next(mixture.run(DATA)) == first
     assert mixture.fit(DATA, rounds=0, attempts=1) == first
     assert repr(first) == "ClassMixture(2 experts)"
+    assert next(mixture.run(DATA, numeric=True)).experts[0].coefficients.tolist() == [[0], [0]]
     assert first.log_likelihood(DATA) == pytest.approx(np.log(0.5))
 
 

@@ -137,3 +137,15 @@ def test_only_rounding_ties_two_suspects(gap, order):
     data = Dataset.from_arrays(line(3), [0, 0, 1])
     learner = scripted(data, [[1, 1 + gap, 1.0]])
     assert outliers(data, 1, algorithm="adaboost.real", learner=learner).rows.tolist() == order
+
+
+def test_rounding_grows_with_the_logs_of_the_weights():
+    data = Dataset.from_arrays(line(3), [0, 0, 1])
+    learner = scripted(data, [[-500, -500 + 1e-10, 0.0]])
+    assert outliers(data, 1, algorithm="adaboost.real", learner=learner).rows.tolist() == [2, 0, 1]
+
+
+def test_a_growth_past_the_last_float_is_infinite():
+    data = Dataset.from_arrays(line(2), [0, 1], [1e300, 1e-300])
+    found = outliers(data, 1, learner=scripted(data, [[0, 0]]))
+    assert found.scores.tolist() == [np.inf, pytest.approx(0.5)]

@@ -141,3 +141,9 @@ def test_margins_are_shares_of_the_votes_that_still_count():
     run = missing([0, 4], [1, 4], [2, 4], [3, 4], [0, 4], data=six_rows([1, 2, 3, 4, 1, 1]))
     for count in range(1, 6):
         assert run.model.first(count).margins(line(6), [0] * 6)[4:] == pytest.approx([-1, 1])
+
+
+def test_stumps_leave_the_staged_vote_as_they_leave_the_final_one():
+    data = Dataset.from_arrays(line(6), [0, 1, 0, 1, 0, 1], [1e-200, 1, 1e-200, 1, 1e-200, 1])
+    model = tradaboost.fit(data.with_extras(is_source=[False] * 6), 6)
+    assert list(model.staged_scores(line(6)))[-1] == pytest.approx(model.scores(line(6)))

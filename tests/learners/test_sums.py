@@ -12,18 +12,18 @@ from refboost.learners.graded import OnOrOff, Pulls
 from refboost.learners.presort import Presorted
 from refboost.learners.splits import Router, Split
 from refboost.learners.sums import Amounts, BranchSums
-from refboost.values.distribution import float_distribution
+from refboost.values.distribution import float_distribution, proportional_to
 
 
 def test_joined_and_packed_columns_sum_each_branch_of_each_cut():
     random = np.random.default_rng(0)
-    table = random.integers(0, [3, 4, 5, 4, 3, 5, 4, 4000, 4000], (2000, 9)).astype(float)
+    table = random.integers(0, [3, 4, 3, 4, 3, 3, 4, 4000, 4000, 4000], (504, 10)).astype(float)
     table[random.random(table.shape) < 0.1] = np.nan
-    features = Dataset.from_arrays(table, np.zeros(2000)).features
-    values = random.integers(-9, 9, (2, 2000))
-    blocks = Presorted.of(features, 2).blocks
+    features = Dataset.from_arrays(table, np.zeros(504)).features
+    values = random.integers(-9, 9, (2, 504))
+    blocks = Presorted.of(features).blocks
     assert [type(block) for block in blocks] == [ByRow, ByValue]
-    assert (len(blocks[0].columns), blocks[1].pack) == (2, 3)
+    assert (len(blocks[0].columns), blocks[1].pack) == (3, 3)
     for block in blocks:
         found = block.sums(Amounts(values))
         for place, cells in enumerate(table.T[block.columns]):
@@ -89,3 +89,17 @@ def test_a_stump_on_text_has_no_missing_branch():
 def test_a_weightless_row_places_no_threshold_for_a_graded_stump():
     data = Dataset.from_arrays([[0], [1], [4]], [0, 0, 1], [1, 0, 1])
     assert real.fit(data, 1).rounds[0].hypothesis.threshold == 2
+
+
+def test_the_first_column_within_the_slack_is_cut_by_its_own_sums():
+    features = Dataset.from_arrays([[0, 0], [0, 1], [1, 1]], [0] * 3).features
+    signs, overall = Amounts(np.array([[-9, 1, 9]])), np.array([[1]])
+    support = np.ones(3, bool)
+    found = Presorted.of(features).best_split(signs, overall, OnOrOff().merit, lambda _: 2, support)
+    assert (found.split.column.index, found.sums.tolist()) == (0, [[-8, 9, 0]])
+
+
+def test_exact_weights_settle_the_majority_however_small_the_lead():
+    data = Dataset.from_arrays([[0], [1]], [0, 1], [10**30, 10**30 + 1])
+    stump = StumpLearner().prepare(data)(proportional_to(data.weights, exact=True), (0, 1))
+    assert stump.leaves.tolist() == [0, 1, 1]

@@ -153,3 +153,8 @@ def test_irrational_weights_have_no_exact_mode():
     assert refusal(Settings(exact=True).require_floats) == (
         "this algorithm has no exact mode: its weights are irrational"
     )
+
+
+def test_with_three_classes_an_error_of_a_half_is_still_an_edge():
+    data = Dataset.from_arrays([[0]] * 4, [0, 0, 1, 2])
+    assert samme.fit(data, 1).rounds[0].alpha == pytest.approx(np.log(2))

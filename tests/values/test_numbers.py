@@ -152,3 +152,7 @@ def test_grids_are_within_a_unit_of_the_weights():
 def test_a_fine_grid_spends_its_units_on_weights_up_to_twice_the_error():
     units = proportional_to(np.array([1, 1e-50, 0])).fine_grid(1e-50).units
     assert (units / 2**61).tolist() == pytest.approx([1, 0.5, 0])
+
+
+def test_an_odd_power_of_a_fraction_is_exact():
+    assert power(Fraction(1, 3), 3.0) == Fraction(1, 27)

@@ -77,3 +77,8 @@ def test_a_lead_within_rounding_of_the_votes_is_a_tie(lead, error, rate):
     model = rankboost.fit(data, 1, learner=scripted(data, [[0, lead, 1.0]]))
     model = evolve(model, rounds=(evolve(model.rounds[0], alpha=rate),))
     assert [model.error(data), *model.staged_errors(data)] == pytest.approx([error] * 2)
+
+
+def test_a_perfect_round_scores_from_0_to_1():
+    model = rankboost.fit(rankboost.graded(ROWS, [0, 0, 1]))
+    assert model.predict(ROWS).tolist() == next(model.staged_predict(ROWS)).tolist() == [0, 0, 1]

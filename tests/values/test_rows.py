@@ -3,11 +3,13 @@
 import math
 
 import numpy as np
+import polars as pl
 import pytest
 
 from refboost import Dataset, adaboost, mh
+from refboost.values.cells import as_cells
 from refboost.values.dataset import memberships
-from refboost.values.encoding import plain_table
+from refboost.values.encoding import column_names, plain_table
 from tests.values.test_messages import ROW_1, refusal
 
 ROWS = [[1], [2]]
@@ -115,3 +117,17 @@ def test_any_missing_document_has_no_words():
 def test_ngrams_start_at_1():
     message = refusal(Dataset.from_arrays, [["a"]], [0], text=[0], ngrams=0)
     assert message == "ngrams must be a whole number, 1 or more, not 0"
+
+
+def test_rows_are_distinct_however_little_they_differ():
+    assert Dataset.from_arrays([[0.0], [-0.0], [1e-300]], [0] * 3).distinct_rows == 2
+
+
+def test_a_series_of_large_integers_with_a_gap_is_not_rounded():
+    assert as_cells(pl.Series([2**53 + 1, None]), "x").tolist() == [2**53 + 1, None]
+
+
+def test_frames_and_encoded_tables_have_names():
+    frame = pl.DataFrame({"a": [1], "b": [2]})
+    assert column_names(frame) == column_names(Dataset.from_arrays(frame, [0]).features) == [*"ab"]
+    assert column_names(DATA.features) is None
