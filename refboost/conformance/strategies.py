@@ -101,7 +101,7 @@ class Lookup(Hypothesis):
 
     def outputs(self, features: Features) -> Array:
         answers = dict(self.answers)
-        return np.array([answers.get(row.tobytes(), 0) for row in features.values], dtype=np.intp)
+        return np.array([answers.get(key, 0) for key in features.row_keys()], dtype=np.intp)
 
 
 @frozen
@@ -114,7 +114,7 @@ class ScriptedLearner:
     shifts: tuple[tuple[int, ...], ...]
 
     def prepare(self, data: Dataset) -> Callable[[Distribution, Seed], Lookup]:
-        keys = [row.tobytes() for row in data.features.values]
+        keys = data.features.row_keys()
 
         def search(weights: Distribution, seed: Seed) -> Lookup:
             _, number = seed

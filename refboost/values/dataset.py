@@ -193,8 +193,7 @@ class Dataset(Value):
     @cached_property
     def distinct_rows(self) -> int:
         """How many different rows, with their labels, have weight."""
-        values = self.features.values  # Both 0 and NaN have several spellings in bytes.
-        cells = map(bytes, np.ascontiguousarray(np.where(np.isnan(values), np.nan, values + 0.0)))
+        cells = self.features.row_keys()
         documents = (text.documents for _, text in self.features.texts)
         rows = zip(cells, self.labels.tolist(), *documents, strict=True)
         return len(set(compress(rows, self.weights > 0)))

@@ -58,6 +58,11 @@ class Features(Value):
         )
         return type(self)(self.values[rows], self.columns, texts)
 
+    def row_keys(self) -> list[bytes]:
+        """A key for each row's `values`, the same however a 0 or a NaN is spelled."""
+        plain = np.where(np.isnan(self.values), np.nan, self.values + 0.0)
+        return list(map(bytes, np.ascontiguousarray(plain)))
+
     def __len__(self) -> int:
         return len(self.values)
 

@@ -107,7 +107,7 @@ class AnyNumbers(PullLearner):
     salt: int
 
     def prepare(self, data):
-        keys = dict.fromkeys(row.tobytes() for row in data.features.values)
+        keys = dict.fromkeys(data.features.row_keys())
         cells = Lookup(data.schema, tuple((key, cell) for cell, key in enumerate(keys)))
 
         def search(pulls, seed):

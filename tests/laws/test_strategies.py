@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import Phase, find, settings
 
-from refboost import Reason, adaboost
-from refboost.conformance.strategies import Lookup, runs, samples
+from refboost import Dataset, Reason, adaboost
+from refboost.conformance.strategies import Lookup, ScriptedLearner, runs, samples
 
 SEARCH = settings(max_examples=1000, phases=[Phase.generate], derandomize=True, database=None)
 
@@ -58,3 +58,9 @@ def test_samples_reach(corner):
 @pytest.mark.parametrize("corner", RUNS)
 def test_runs_reach(corner):
     assert RUNS[corner](find(runs(adaboost), RUNS[corner], settings=SEARCH))
+
+
+def test_an_arbitrary_hypothesis_cannot_tell_zero_from_minus_zero():
+    data = Dataset.from_arrays([[0.0], [-0.0], [1.0]], [0, 1, 1])
+    stage = next(adaboost.run(data, learner=ScriptedLearner(((0, 0, 0),))))
+    assert stage.predictions.tolist() == [1, 1, 1]
