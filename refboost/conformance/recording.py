@@ -10,6 +10,7 @@ from attrs import evolve
 from refboost.algorithms import algorithm_named
 from refboost.conformance.fields import as_json
 from refboost.conformance.trace import Trace, TraceRound, option_names
+from refboost.values.cells import as_float
 from refboost.values.dataset import Dataset
 from refboost.values.distribution import Distribution
 from refboost.values.ensemble import Ensemble
@@ -86,7 +87,14 @@ def _of_ensemble(model: Ensemble, data: Dataset) -> Trace:
 
 
 def _floats(weights: Array) -> Array:
-    return (weights / weights.max()).astype(float) if weights.dtype == object else weights
+    """Fractions as floats, at their own scale or else at the top of float64's range."""
+    if weights.dtype != object:
+        return weights
+    for scale in 1, 2**1023 / weights.max():
+        floats = np.array([as_float(weight * scale) for weight in weights])
+        if np.isfinite(floats).all() and np.array_equal(floats > 0, weights > 0):
+            return floats
+    raise InputError("the starting weights are too far apart for the float64 of a trace")
 
 
 def _feature_fields(features: Features) -> dict[str, Any]:

@@ -83,7 +83,8 @@ class Classifier(Additive):
         is_true = truth == np.arange(len(totals))[:, None]
         own = np.where(truth < 0, totals.min(axis=0, initial=0), (totals * is_true).sum(axis=0))
         rival = np.where(is_true, -math.inf, totals).max(axis=0)
-        lead = own - np.where(np.isinf(rival), 0, rival)
+        # A lone class has no rival, and so is never behind.
+        lead = own - np.where(np.isinf(rival), np.minimum(own, 0), rival)
         if self._blank_scores(0).ndim == 1:
             lead /= 2
         return np.asarray(np.clip(lead / (self.widest_lead * self._total_vote() or 1), -1, 1))

@@ -197,3 +197,10 @@ def test_label_sets_keep_to_the_limit_on_scores(monkeypatch):
     assert labelled({1}, {2, 3}).memberships.size == 6
     with pytest.raises(InputError, match="2 rows times 4 classes"):
         mh.fit(labelled({1}, {2, 3, 4}))
+
+
+def test_a_lone_class_is_never_behind():
+    data = Dataset.from_arrays([[0], [1]], ["a", "a"])
+    learner = Replay((Recorded(data.schema, np.array([[-2.0], [1.0]])),))
+    margins = mh.fit(data, 1, learner=learner).margins(data.features, data.labels)
+    assert margins.tolist() == [0, 0.25]

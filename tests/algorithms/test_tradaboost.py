@@ -147,3 +147,9 @@ def test_stumps_leave_the_staged_vote_as_they_leave_the_final_one():
     data = Dataset.from_arrays(line(6), [0, 1, 0, 1, 0, 1], [1e-200, 1, 1e-200, 1, 1e-200, 1])
     model = tradaboost.fit(data.with_extras(is_source=[False] * 6), 6)
     assert list(model.staged_scores(line(6)))[-1] == pytest.approx(model.scores(line(6)))
+
+
+def test_the_registered_algorithm_plans_for_the_rounds_that_it_is_asked_for():
+    rows = Dataset.from_arrays([[1], [2], [3]], [0, 1, 0])
+    model = tradaboost.ALGORITHM.fit(tradaboost.with_source(rows, rows), 7)
+    assert model.settings.requested_rounds == 7

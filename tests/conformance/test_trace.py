@@ -2,6 +2,7 @@ import copy
 import json
 import math
 import pickle
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -89,3 +90,18 @@ def test_our_own_runs_conform_after_a_trip_through_strict_json(data):
         assert check(Trace.from_dict(record))
     else:
         assert record["rounds"] == []
+
+
+@pytest.mark.parametrize("shift", [0, 200, -300])
+def test_a_trace_keeps_exact_weights_that_are_far_apart(shift):
+    weights = [Fraction(10) ** (power + shift) for power in (300, -100, 0)]
+    data = Dataset.from_arrays([[1], [1], [2]], [0, 1, 1], weights)
+    trace = trace_of(samme.fit(data, 3), data)
+    assert np.diff(np.log10(trace.initial_weights)) == pytest.approx([-400, 100])
+    assert check(trace).rounds_checked == len(trace.rounds)
+
+
+def test_weights_that_no_floats_can_hold_are_refused_a_trace():
+    data = Dataset.from_arrays([[1], [2]], [0, 1], [Fraction(10) ** 700, Fraction(1)])
+    with pytest.raises(InputError, match="too far apart"):
+        trace_of(samme.fit(data), data)
