@@ -31,7 +31,7 @@ MEASURES = "mean", "final"
 
 @frozen
 class Outliers(Value):
-    """The rows that have weight, most suspect first. None, if no round moved the weights."""
+    """The rows that have weight, most suspect first. Empty if no round moved the weights."""
 
     rows: Indices = field(converter=read_only, eq=BY_CONTENTS, hash=False, repr=brief_array)
     """They count from 0. Rows that tie but for rounding come in their own order."""
@@ -103,7 +103,7 @@ def _row_logs(weights: Distribution) -> Floats:
 
 
 def _ranked(logs: Floats) -> Indices:
-    """Positions in descending order, with rounding taken for a tie. None if all of them tie."""
+    """Positions in descending order, with rounding taken for a tie. Empty if all of them tie."""
     order = np.argsort(-logs)
     drops = -np.diff(logs[order]) > ROUNDING * (1 + abs(logs[order][1:]))
     ranks = np.append(0, drops.cumsum())

@@ -9,7 +9,14 @@ from attrs import frozen
 from refboost.laws.definition import law
 from refboost.laws.outcome import Outcome, at_most, equal, equal_logs, not_applicable
 from refboost.laws.run import Run
-from refboost.laws.steps import NEEDS_RATE_ONE, Weights, log_sum, slack_for, starting_weights
+from refboost.laws.steps import (
+    NEEDS_RATE_ONE,
+    Weights,
+    log_sum,
+    log_sums_by,
+    slack_for,
+    starting_weights,
+)
 from refboost.values.distribution import float_distribution
 from refboost.values.immutable import Floats, Indices
 from refboost.values.numbers import ROUNDING, Number, exp, product, sqrt
@@ -82,12 +89,6 @@ def _listings(run: Run) -> Iterator[_Listing]:
         yield _Listing(stage.number, stage.round, *pairs, before, losses, error, rest, drift)
 
 
-def _by_row(rows: Indices, logs: Floats, count: int) -> Floats:
-    sums = np.full(count, -math.inf)
-    np.logaddexp.at(sums, rows, logs)
-    return sums
-
-
 @law(Run, NOTES, RANKBOOST)
 def pair_product_form(run: Run) -> Iterator[Outcome]:
     """A row's two weights are half the weight of the listed pairs that it should win, and lose,
@@ -95,7 +96,7 @@ def pair_product_form(run: Run) -> Iterator[Outcome]:
     """
     for it, stage in zip(_listings(run), run.stages, strict=False):
         for side, (name, rows) in enumerate([("winning", it.upper), ("losing", it.lower)]):
-            due = _by_row(rows, it.before, len(run.data)) - math.log(2)
+            due = log_sums_by(rows, it.before, len(run.data)) - math.log(2)
             found = stage.weights.log_values[:, side]
             yield equal_logs(f"the {name} weight", found, due, it.drift).at(it.number)
         yield equal("the error", it.reported.error, it.error, it.drift).at(it.number)

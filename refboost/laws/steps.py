@@ -41,6 +41,13 @@ def log_sum(logs: Floats) -> float:
     return top + math.log(np.exp(logs - top).sum()) if math.isfinite(top) else top
 
 
+def log_sums_by(places: Indices, logs: Floats, count: int) -> Floats:
+    """The `log_sum` of the `logs` that go to each of `count` places."""
+    sums = np.full(count, -math.inf)
+    np.logaddexp.at(sums, places, logs)
+    return sums
+
+
 @frozen(eq=False)
 class Weights:
     """Weights as logarithms, and in exact mode as fractions too."""

@@ -8,19 +8,25 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from attrs import field, frozen
 
 from refboost.laws.definition import law
 from refboost.laws.outcome import Outcome, equal, near, not_applicable, violation
 from refboost.laws.run import Run
-from refboost.laws.steps import DISCRETE, Weights, chance, same_predictions, same_weights, steps
-from refboost.learners.scripted import Replay
+from refboost.laws.steps import (
+    DISCRETE,
+    Weights,
+    chance,
+    log_sums_by,
+    same_predictions,
+    same_weights,
+    steps,
+)
+from refboost.learners.scripted import Recorded, Replay
 from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.errors import row_name
 from refboost.values.features import Features
-from refboost.values.hypothesis import Hypothesis
-from refboost.values.immutable import Array, Floats, Indices
+from refboost.values.immutable import Floats, Indices
 from refboost.values.rounds import Reason
 
 __all__ = ["label_swap", "monotone_features", "repeated_rows", "row_order", "weight_scale"]
@@ -80,23 +86,13 @@ def monotone_features(run: Run) -> Iterator[Outcome]:
     yield from _unchanged(run, np.arange(len(run.data)), values=values)
 
 
-@frozen
-class _Carried(Hypothesis):
-    """Predictions carried over to the changed training rows, the only rows that it is asked."""
-
-    predictions: Array = field(eq=False)
-
-    def outputs(self, features: Features) -> Array:
-        return self.predictions
-
-
 def _twin(run: Run, rows: Indices, names: Indices, scale: Fraction, values: Floats) -> Run:
     """The run on `rows` of `values`, with class k called `names[k]`. Copies share their weight."""
     given, copies = run.data.weights.tolist(), np.bincount(rows).tolist()
     weights = [scale * Fraction(given[row]) / copies[row] for row in rows]
     features = Features(values[rows], run.data.features.columns)
     data = Dataset.from_features(features, names[run.data.class_indices[rows]], weights, names)
-    carried = (_Carried(data.schema, names[stage.predictions[rows]]) for stage in run.stages)
+    carried = (Recorded(data.schema, names[stage.predictions[rows]]) for stage in run.stages)
     learner = run.learner if isinstance(run.learner, StumpLearner) else Replay(tuple(carried))
     count = len(run.stages)
     return Run.of(run.algorithm, data, count, learner=learner, settings=run.settings, seed=run.seed)
@@ -155,6 +151,4 @@ def _merged(weights: Weights, rows: Indices, count: int) -> Weights:
         fractions = np.full(count, Fraction(0), dtype=object)
         np.add.at(fractions, rows, weights.fractions)
         return Weights.from_fractions(fractions)
-    logs = np.full(count, -np.inf)
-    np.logaddexp.at(logs, rows, weights.logs)
-    return Weights(logs, None)
+    return Weights(log_sums_by(rows, weights.logs, count), None)

@@ -1,4 +1,4 @@
-"""What naive Bayes and Fisher's discriminant share: a score for each class, and safe moments."""
+"""What naive Bayes, Fisher's discriminant and the linear models share: scores, safe moments."""
 
 from abc import abstractmethod
 from typing import Self

@@ -96,6 +96,11 @@ class Ensemble(Value, ABC):
     def _bounds(self) -> list[float | None]:
         return [None] * (1 + len(self.rounds))
 
+    @staticmethod
+    def _picked(stages: Iterable[T], counts: list[int]) -> Iterator[T]:
+        wanted = set(counts)
+        return (stage for count, stage in enumerate(stages, start=1) if count in wanted)
+
     def __repr__(self) -> str:
         summary = f"{self.algorithm}, rounds={len(self.rounds)}, stop={self.stop.reason}"
         return f"{type(self).__name__}({summary})"
@@ -180,8 +185,3 @@ class Additive(Ensemble):
 
     def _ballot(self, alpha: float, voter: Round, table: Features) -> Floats:
         return self.vote(alpha, voter.hypothesis.outputs(table), len(self.schema.classes))
-
-    @staticmethod
-    def _picked(stages: Iterable[T], counts: list[int]) -> Iterator[T]:
-        wanted = set(counts)
-        return (stage for count, stage in enumerate(stages, start=1) if count in wanted)

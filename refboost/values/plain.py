@@ -61,12 +61,9 @@ class MeanRegressor(Regressor):
             yield mean.copy()
 
     def errors_after(self, data: Dataset, counts: list[int]) -> list[float]:
-        weights, wanted = float_distribution(data.weights), set(counts)
-        return [
-            float(squared_error(weights, data.targets, mean))
-            for count, mean in enumerate(self.staged_predict(data.features), start=1)
-            if count in wanted
-        ]
+        weights = float_distribution(data.weights)
+        means = self._picked(self.staged_predict(data.features), counts)
+        return [float(squared_error(weights, data.targets, mean)) for mean in means]
 
     def answer_range(self, features: Any, doubt: float) -> tuple[Floats, Floats]:
         mean = self.predict(features)
