@@ -184,8 +184,7 @@ def _require_something_to_check(case: Case) -> None:
             raise InputError(
                 f"round {number}'s weights have shape {each.weights.shape}, not {shape}"
             )
-    is_bare = all(each.weights is None and each.error is None for each in trace.rounds)
-    if case.algorithm.log_odds_share is None and is_bare and trace.final_predictions is None:
+    if case.algorithm.log_odds_share is None and trace.is_bare and trace.final_predictions is None:
         raise InputError(
             f"in {trace.algorithm} any predictions go with any history, so they alone show "
             "nothing; record each round's weights or error, or the final predictions"

@@ -1,6 +1,7 @@
 """Lay a trace beside its replay, and find the first departure."""
 
 import math
+from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
@@ -52,6 +53,11 @@ class Comparison:
         return self.departure.round or len(self.case.predictions) + 1
 
     @property
+    def rounds_agreed(self) -> int:
+        """How many replayed rounds come before any departure."""
+        return int(min(self.reach - 1, len(self.expected)))
+
+    @property
     def vote_scale(self) -> float:
         return self.scale * self.case.algorithm.alpha_per_log_odds
 
@@ -74,6 +80,11 @@ def compare(
     scale = _vote_scale(case, expected, any_scale)
     departure = _round_departure(case, variant, expected, scale)
     return with_final_vote(Comparison(case, variant, expected, scale, departure))
+
+
+def own_alpha_in(number: int | None, scale: float) -> Callable[[Moment], float]:
+    """The trace's own vote in round `number`, and the replay's in every other."""
+    return lambda it: it.recorded.alpha / scale if it.number == number else it.alpha
 
 
 def with_final_vote(rounds: Comparison) -> Comparison:

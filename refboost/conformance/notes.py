@@ -28,7 +28,7 @@ _NOT_WITH_PLAIN_VOTES = (
 def notes(comparison: Comparison) -> Iterator[str]:
     """Remarks on the rounds that agree."""
     trace = comparison.case.trace
-    agreed = comparison.expected[: int(min(comparison.reach - 1, len(comparison.expected)))]
+    agreed = comparison.expected[: comparison.rounds_agreed]
     if trace.ignored_fields:
         yield f"These fields mean nothing here and were ignored: {shown(trace.ignored_fields)}."
     is_plain = comparison.case.algorithm.has_plain_votes
@@ -91,11 +91,10 @@ def not_exercised(comparison: Comparison) -> Iterator[str]:
     trace, stops = case.trace, {each.stop for each in expected}
     moving = [each.stop is None and abs(each.alpha) > RELATIVE for each in expected]
     weights = case.data.weights
-    is_bare = all(each.error is None and each.weights is None for each in trace.rounds)
     gaps = {
         "the formula for alpha": not any(moving),
         "the weight update": not any(moving[:-1])
-        or (is_bare and case.algorithm.log_odds_share is None),
+        or (trace.is_bare and case.algorithm.log_odds_share is None),
         "recorded errors": all(each.error is None for each in trace.rounds),
         "recorded weights": all(each.weights is None for each in trace.rounds),
         "the final predictions": trace.final_predictions is None,

@@ -11,8 +11,8 @@ import numpy as np
 from attrs import evolve
 
 from refboost.conformance.case import Precision
-from refboost.conformance.compare import Comparison, compare
-from refboost.conformance.replay import Moment, Variant
+from refboost.conformance.compare import Comparison, compare, own_alpha_in
+from refboost.conformance.replay import Variant
 from refboost.conformance.tolerance import RELATIVE, SMOOTHING, Tolerance
 from refboost.values.immutable import Floats
 
@@ -58,10 +58,7 @@ def _gaps(comparison: Comparison) -> Floats:
 
 def _stands_alone(plain: Comparison, index: int) -> bool:
     """Whether the rounds around are far more accurate, with or without this vote in the update."""
-
-    def own_alpha_once(moment: Moment) -> float:
-        return moment.recorded.alpha / plain.scale if moment.number == index + 1 else moment.alpha
-
+    own_alpha_once = own_alpha_in(index + 1, plain.scale)
     opening = plain.case.first_rounds(index + 1 + _NEIGHBOURS)
     carried_on = compare(opening, Variant(alpha=own_alpha_once, ignores_final=True))
     gap = _gaps(plain)[index]

@@ -9,6 +9,7 @@ from refboost.conformance.fields import as_json
 
 Quantity: TypeAlias = Literal["weights", "error", "alpha", "stop", "final_predictions"]
 
+PER_ROW_QUANTITIES = "weights", "final_predictions"
 MOST_ROWS_LISTED = 10
 
 
@@ -73,18 +74,23 @@ class CheckResult:
     def headline(self) -> str:
         if self:
             return f"conforms: {counted(self.rounds_checked, 'round')} of {self.algorithm}"
-        place = "the finished model" if self.round is None else f"round {self.round}"
-        return f"departs at {place}: {self.quantity}"
+        return f"departs at {place(self.round)}: {self.quantity}"
 
     def __str__(self) -> str:
         lines = [self.headline]
         if not self:
-            of_row = f"row {self.rows[0]} " if self.quantity in _PER_ROW and self.rows else ""
+            of_row = (
+                f"row {self.rows[0]} " if self.quantity in PER_ROW_QUANTITIES and self.rows else ""
+            )
             actual, expected = _value(self.actual), _value(self.expected)
             lines.append(f"  {self.quantity}: {of_row}is {actual}, should be {expected}")
         if self.rows:
             more = ", ..." if self.row_count > len(self.rows) else ""
-            kind = "that differ" if self.quantity in _PER_ROW else "that its hypothesis gets wrong"
+            kind = (
+                "that differ"
+                if self.quantity in PER_ROW_QUANTITIES
+                else "that its hypothesis gets wrong"
+            )
             listed = ", ".join(map(str, self.rows))
             lines.append(f"  rows {kind} ({self.row_count}, counting from 0): {listed}{more}")
         lines += [f"  {key}: {text}" for key in ("law", "cause") if (text := getattr(self, key))]
@@ -93,11 +99,13 @@ class CheckResult:
         return "\n".join(lines + [f"  note: {note}" for note in self.notes])
 
 
-_PER_ROW = "weights", "final_predictions"
-
-
 def _value(value: object) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def place(number: int | None) -> str:
+    """Where a departure is, given its round."""
+    return "the finished model" if number is None else f"round {number}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -101,6 +101,11 @@ class Trace(Value):
                 record["features"] = np.where(absent, np.array(None), self.features)
         return {"format": FORMAT, **fields.as_json(record)}
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether no round records its weights or its error."""
+        return all(each.weights is None and each.error is None for each in self.rounds)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace) and self.to_dict() == other.to_dict()
 

@@ -1,1 +1,1 @@
-"""The command line, file readers and reports: the only layer that touches files."""
+"""The command line, readers, reports and adapters: the only layer that touches users' files."""

@@ -12,6 +12,7 @@ from refboost.conformance.compare import (
     USUAL_SCALES,
     Comparison,
     compare,
+    own_alpha_in,
     with_final_vote,
 )
 from refboost.conformance.diagnosis.causes import CAUSES, EXPONENTIAL_WEIGHTS, Cause
@@ -128,7 +129,7 @@ def _is_confirmed(plain: Comparison, replay: Comparison) -> bool:
     """
     if plain.reach > len(plain.expected):
         return replay.departure is None
-    agreed = int(min(replay.reach - 1, len(replay.expected)))
+    agreed = replay.rounds_agreed
     if agreed < plain.reach + replay.variant.is_fitted:
         return False
     # At an infinite vote the replay ends and any alpha is accepted, which proves nothing.
@@ -156,9 +157,6 @@ def _clues(plain: Comparison, departure: Departure) -> Iterator[str]:
     def own_alpha(moment: Moment) -> float:
         return moment.recorded.alpha / scale
 
-    def own_alpha_once(moment: Moment) -> float:
-        return own_alpha(moment) if moment.number == departure.round else moment.alpha
-
     def own_error(moment: Moment) -> float:
         return float(moment.true_error if moment.recorded.error is None else moment.recorded.error)
 
@@ -167,7 +165,7 @@ def _clues(plain: Comparison, departure: Departure) -> Iterator[str]:
     if departure.quantity == "alpha" and len(rounds) < ROUNDS_TO_TELL_A_SCALE:
         yield f"An unusual vote scale conforms only if {ROUNDS_TO_TELL_A_SCALE} rounds confirm it."
     elif departure.quantity == "alpha" and not is_last:
-        if explains(Variant(stored_alpha=own_alpha_once)):
+        if explains(Variant(stored_alpha=own_alpha_in(departure.round, scale))):
             yield "Only this alpha is off: the later rounds follow from the right one."
         elif has_more_than_alphas and explains(Variant(alpha=own_alpha)):
             yield "Its errors and weights follow from its own alphas: look at its formula for them."

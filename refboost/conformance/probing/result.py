@@ -9,7 +9,7 @@ from attrs import frozen
 from refboost.conformance.fields import as_json
 from refboost.conformance.probing.problem import Problem
 from refboost.conformance.probing.trials import Kind
-from refboost.conformance.result import Quantity, counted
+from refboost.conformance.result import PER_ROW_QUANTITIES, Quantity, counted, place
 from refboost.conformance.trace import Trace
 
 _MOST_ROWS_PRINTED = 30
@@ -42,8 +42,7 @@ class Finding:
     def headline(self) -> str:
         if self.quantity is None or self.kind == "gives-up":
             return self.kind.replace("-", " ")
-        place = "the finished model" if self.round is None else f"round {self.round}"
-        return f"{place}: {self.quantity}"
+        return f"{place(self.round)}: {self.quantity}"
 
     def __repr__(self) -> str:
         return f"Finding({self.headline}, on {counted(len(self.problem.labels), 'row')})"
@@ -51,7 +50,7 @@ class Finding:
     def __str__(self) -> str:
         lines = [self.headline, f"cause: {self.cause}"]
         if self.expected is not None:
-            is_per_row = self.quantity in ("weights", "final_predictions") and self.rows
+            is_per_row = self.quantity in PER_ROW_QUANTITIES and self.rows
             row = f"row {self.rows[0]} (counting from 0) " if is_per_row else ""
             lines.append(f"{self.quantity}: {row}is {self.actual}, should be {self.expected}")
         if self.law:
