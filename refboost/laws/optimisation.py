@@ -41,7 +41,7 @@ def steepest_coordinate(run: Run) -> Iterator[Outcome]:
     """At any learning rate, the exponential loss L has slope -(1 - 2 e_t) L along h_t.
 
     So the least error is the steepest descent and the least Z: if the learner is `StumpLearner`,
-    no stump is steeper than h_t.
+    no stump on a number or a category is steeper than h_t.
     """
     losses = starting_weights(run).logs
     for step in steps(run):
@@ -89,9 +89,8 @@ def minimiser_half_log_odds(run: Run) -> Iterator[Outcome]:
     So at any learning rate the product of Z is at least the sum of 2 sqrt(W+ W-), and F(x) falls
     short of that minimiser by half the log-odds that the last weights give at x.
     """
-    points = np.nan_to_num(run.data.features.values, nan=math.inf)
-    _, first, groups = np.unique(points, axis=0, return_index=True, return_inverse=True)
-    groups = groups.ravel()
+    points = np.array(run.data.features.row_keys(), dtype=object)
+    _, first, groups = np.unique(points, return_index=True, return_inverse=True)
     given = _by_group(groups, run.data, starting_weights(run).logs)
     contested = np.flatnonzero(given.min(axis=1) > -math.inf)
     if not contested.size:

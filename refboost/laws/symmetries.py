@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
+from attrs import evolve
 
 from refboost.laws.definition import law
 from refboost.laws.outcome import Outcome, equal, near, not_applicable, violation
@@ -25,7 +26,6 @@ from refboost.learners.scripted import Recorded, Replay
 from refboost.learners.stump import StumpLearner
 from refboost.values.dataset import Dataset
 from refboost.values.errors import row_name
-from refboost.values.features import Features
 from refboost.values.immutable import Floats, Indices
 from refboost.values.rounds import Reason
 
@@ -80,7 +80,7 @@ def monotone_features(run: Run) -> Iterator[Outcome]:
         return
     values = run.data.features.values.copy()
     for column, cells in zip(run.data.features.columns, values.T, strict=True):
-        if column.categories is None:
+        if column.is_numeric:
             ranks = np.unique(cells, return_inverse=True)[1]
             cells[:] = np.where(np.isnan(cells), np.nan, ranks**2.0 - 7)
     yield from _unchanged(run, np.arange(len(run.data)), values=values)
@@ -90,7 +90,7 @@ def _twin(run: Run, rows: Indices, names: Indices, scale: Fraction, values: Floa
     """The run on `rows` of `values`, with class k called `names[k]`. Copies share their weight."""
     given, copies = run.data.weights.tolist(), np.bincount(rows).tolist()
     weights = [scale * Fraction(given[row]) / copies[row] for row in rows]
-    features = Features(values[rows], run.data.features.columns)
+    features = evolve(run.data.features, values=values).taken(rows)
     data = Dataset.from_features(features, names[run.data.class_indices[rows]], weights, names)
     carried = (Recorded(data.schema, names[stage.predictions[rows]]) for stage in run.stages)
     learner = run.learner if isinstance(run.learner, StumpLearner) else Replay(tuple(carried))

@@ -193,9 +193,7 @@ class Dataset(Value):
     @cached_property
     def distinct_rows(self) -> int:
         """How many different rows, with their labels, have weight."""
-        cells = self.features.row_keys()
-        documents = (text.documents for _, text in self.features.texts)
-        rows = zip(cells, self.labels.tolist(), *documents, strict=True)
+        rows = zip(self.features.row_keys(), self.labels.tolist(), strict=True)
         return len(set(compress(rows, self.weights > 0)))
 
     def _require_room_for_scores(self) -> None:

@@ -59,9 +59,14 @@ class Features(Value):
         return type(self)(self.values[rows], self.columns, texts)
 
     def row_keys(self) -> list[bytes]:
-        """A key for each row's `values`, the same however a 0 or a NaN is spelled."""
+        """A key for each row, the same however a 0 or a NaN is spelled."""
         plain = np.where(np.isnan(self.values), np.nan, self.values + 0.0)
-        return list(map(bytes, np.ascontiguousarray(plain)))
+        keys = list(map(bytes, np.ascontiguousarray(plain)))
+        for _, text in self.texts:
+            keys = [
+                key + ascii(each).encode() for key, each in zip(keys, text.documents, strict=True)
+            ]
+        return keys
 
     def __len__(self) -> int:
         return len(self.values)

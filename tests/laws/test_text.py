@@ -1,0 +1,17 @@
+import pytest
+
+from refboost import Dataset, laws
+from refboost.algorithms import ALGORITHMS
+
+DOCUMENTS = ["a b", "b c", "c d", "a d", "a c", "a c", None, "b d"]
+LABELS = [0, 1, 0, 1, 1, 0, 0, 1]
+
+
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name != "tradaboost"])
+def test_no_law_is_violated_on_text(name):
+    data = Dataset.from_arrays({"text": DOCUMENTS}, LABELS, text=["text"])
+    outcomes = laws.evaluate(laws.Run.of(ALGORITHMS[name], data, 4))
+    assert [law for law, outcome in outcomes.items() if outcome.violated] == []
+    if name == "adaboost":
+        assert outcomes["minimiser-half-log-odds"].holds
+        assert outcomes["row-order"].holds
