@@ -25,14 +25,14 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from refboost.algorithms.independent import MEMBERS_PER_TASK, learned_apart
-from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Stage, checked_data
+from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Stage
 from refboost.algorithms.m1 import vote
 from refboost.learners.bootstrap import bootstrapped
 from refboost.learners.quantities import predicts_numbers
 from refboost.learners.tasks import CLASSIFIERS, REGRESSORS, AnyLearner, Outputs, Task
 from refboost.learners.trees.regression import RegressionTreeLearner
 from refboost.values.bagged import Bagged, BaggedClassifier, BaggedRegressor, digest_of
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_data
 from refboost.values.distribution import Distribution, FloatDistribution, float_distribution
 from refboost.values.errors import InputError, shown
 from refboost.values.immutable import BY_CONTENTS, Floats, Indices, Value, read_only

@@ -26,12 +26,11 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
-from refboost.algorithms.loop import checked_data
 from refboost.algorithms.members import Member, member, misclassified, train
 from refboost.learners.estimator import OnlyClass
 from refboost.learners.tasks import CLASSIFYING, AnyLearner
 from refboost.values import cells as cell
-from refboost.values.dataset import Dataset, Schema
+from refboost.values.dataset import Dataset, Schema, checked_data
 from refboost.values.distribution import float_distribution
 from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.features import Features

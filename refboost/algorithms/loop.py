@@ -8,10 +8,10 @@ import attrs
 from attrs import field, frozen
 
 from refboost.learners.tasks import CLASSIFYING, AnyLearner, Task
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_data
 from refboost.values.distribution import BIT_BUDGET, Distribution
 from refboost.values.ensemble import Ensemble
-from refboost.values.errors import InputError, shown, whole_number
+from refboost.values.errors import InputError, whole_number
 from refboost.values.immutable import BY_CONTENTS, Array, Value, read_only
 from refboost.values.numbers import Number
 from refboost.values.rounds import Measures, Reason, Round, Stop
@@ -177,9 +177,3 @@ class Algorithm(Generic[State, Model]):
                 accepted.append(stage.round)
         stop = (stage and stage.stop) or Stop(Reason.ROUNDS_DONE)
         return self.model(self.name, settings, data, tuple(accepted), stop)
-
-
-def checked_data(data: Dataset) -> Dataset:
-    if not isinstance(data, Dataset):
-        raise InputError(f"data must be Dataset.from_arrays(features, labels), not {shown(data)}")
-    return data

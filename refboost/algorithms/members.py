@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from attrs import field, frozen
 
-from refboost.algorithms.loop import checked_data
 from refboost.learners.tasks import CLASSIFYING, AnyLearner
 from refboost.values import cells as cell
-from refboost.values.dataset import Dataset, Schema, checked_labels
+from refboost.values.dataset import Dataset, Schema, checked_data, checked_labels
 from refboost.values.distribution import float_distribution
 from refboost.values.encoding import column_names, plain_table
 from refboost.values.errors import InputError, row_name, shown, whole_number

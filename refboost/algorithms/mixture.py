@@ -26,11 +26,11 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
-from refboost.algorithms.loop import DEFAULT_ROUNDS, checked_data
+from refboost.algorithms.loop import DEFAULT_ROUNDS
 from refboost.algorithms.members import misclassified
 from refboost.learners.linear import Inputs, Line, Scale, Softmax, log_softmax
 from refboost.learners.scoring import TIE
-from refboost.values.dataset import MOST_SCORES, Dataset, Schema
+from refboost.values.dataset import MOST_SCORES, Dataset, Schema, checked_data
 from refboost.values.distribution import FloatDistribution, float_distribution
 from refboost.values.errors import InputError, whole_number
 from refboost.values.hypothesis import Seed

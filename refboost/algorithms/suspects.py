@@ -15,11 +15,11 @@ import numpy as np
 from attrs import field, frozen
 
 from refboost.algorithms import adaboost, algorithm_named, bagging, m2, r2
-from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Watch, checked_data
+from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Watch
 from refboost.learners.quantities import predicts_numbers
 from refboost.learners.tasks import AnyLearner
 from refboost.values.brief import brief_array
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_data
 from refboost.values.distribution import Distribution
 from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.immutable import BY_CONTENTS, Floats, Indices, Value, read_only

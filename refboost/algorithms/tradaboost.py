@@ -37,11 +37,11 @@ from attrs import evolve, field, frozen
 
 from refboost.algorithms import adaboost
 from refboost.algorithms.adaboost import HALF, beta_from_error, normalise, problem
-from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Stage, checked_data
+from refboost.algorithms.loop import DEFAULT_ROUNDS, Algorithm, Stage
 from refboost.algorithms.m1 import vote
 from refboost.learners.tasks import AnyLearner
 from refboost.values.classifier import Classifier
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_data
 from refboost.values.distribution import Distribution
 from refboost.values.errors import InputError, whole_number
 from refboost.values.features import Features

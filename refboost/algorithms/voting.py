@@ -26,12 +26,11 @@ from typing import Any
 import numpy as np
 from attrs import field, frozen
 
-from refboost.algorithms.loop import checked_data
 from refboost.algorithms.members import Member, misclassified
 from refboost.algorithms.members import member as member
 from refboost.algorithms.members import train as train
 from refboost.values import cells as cell
-from refboost.values.dataset import Dataset, checked_labels, checked_weights
+from refboost.values.dataset import Dataset, checked_data, checked_labels, checked_weights
 from refboost.values.distribution import float_distribution
 from refboost.values.encoding import column_names
 from refboost.values.errors import InputError, shown

@@ -7,10 +7,10 @@ from typing import Any, Self
 from attrs import asdict, evolve, frozen
 
 from refboost.algorithms import algorithm_named
-from refboost.algorithms.loop import Algorithm, Stage, checked_data
+from refboost.algorithms.loop import Algorithm, Stage
 from refboost.learners.scripted import Replay
 from refboost.learners.tasks import AnyLearner
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_data
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown, whole_number
 from refboost.values.hypothesis import Learner

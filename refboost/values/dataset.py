@@ -237,6 +237,12 @@ def _extra(values: Any, name: str) -> Array:
     return cells
 
 
+def checked_data(data: Dataset) -> Dataset:
+    if not isinstance(data, Dataset):
+        raise InputError(f"data must be Dataset.from_arrays(features, labels), not {shown(data)}")
+    return data
+
+
 def checked_labels(labels: Any, rows: int, name: str = "labels") -> Array:
     """A copy of `labels`, provided that there is one for each row and none is missing."""
     cells = _one_a_row(labels, rows, name)

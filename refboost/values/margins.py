@@ -3,7 +3,7 @@
 import numpy as np
 
 from refboost.values.classifier import Classifier
-from refboost.values.dataset import Dataset
+from refboost.values.dataset import Dataset, checked_data
 from refboost.values.distribution import float_distribution
 from refboost.values.errors import InputError, shown
 from refboost.values.immutable import Floats
@@ -19,9 +19,7 @@ def margin_distribution(model: Classifier, data: Dataset) -> tuple[Floats, Float
     """
     if not isinstance(model, Classifier):
         raise InputError(f"margins need a model that predicts one class, not {shown(model)}")
-    if not isinstance(data, Dataset):
-        raise InputError(f"data must be Dataset.from_arrays(features, labels), not {shown(data)}")
-    weights = float_distribution(data.weights)
+    weights = float_distribution(checked_data(data).weights)
     margins = model.margins(data.features, data.labels)[weights.support]
     distinct, places = np.unique(margins, return_inverse=True)
     below = np.bincount(places, weights[weights.support]).cumsum()

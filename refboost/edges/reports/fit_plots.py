@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from refboost.algorithms import adaboost
-from refboost.algorithms.loop import checked_data
 from refboost.edges.reports import drawing as draw
 from refboost.values.classifier import Classifier
-from refboost.values.dataset import Dataset, memberships
+from refboost.values.dataset import Dataset, checked_data, memberships
 from refboost.values.ensemble import Ensemble
 from refboost.values.errors import InputError, shown
 from refboost.values.immutable import Floats
