@@ -36,11 +36,13 @@ from refboost.values.immutable import Indices
 class _Jobs(Executor):
     """Maps through joblib, so that `n_jobs` and the choice of backend mean what they usually do."""
 
-    def __init__(self, count: int) -> None:
-        self.count = count
+    def __init__(self, count: int, learner: object) -> None:
+        # The trees release the GIL, and a new process would have to load their compiled code.
+        is_tree = isinstance(learner, TreeLearner | RegressionTreeLearner)
+        self.parallel = Parallel(count, prefer="threads" if is_tree else None)
 
     def map(self, fn: Callable[..., Any], *iterables: Iterable[Any], **_: object) -> Iterator[Any]:
-        yield from Parallel(self.count)(delayed(fn)(*a) for a in zip(*iterables, strict=True))
+        yield from self.parallel(delayed(fn)(*a) for a in zip(*iterables, strict=True))
 
 
 class _Bagging(EnsembleEstimator):
@@ -83,7 +85,7 @@ class _Bagging(EnsembleEstimator):
             learner=learner,
             numeric=numeric,
             seed=seed,
-            executor=_Jobs(jobs) if jobs > 1 else None,
+            executor=_Jobs(jobs, self.estimator_) if jobs > 1 else None,
             members_per_task=math.ceil(rounds / jobs),
         )
         self.model_ = model

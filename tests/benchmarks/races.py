@@ -1,5 +1,8 @@
 """Fitting and predicting from Python. Our times include checking and copying the data."""
 
+from functools import partial
+from time import perf_counter
+
 import lightgbm
 import numpy as np
 import xgboost
@@ -230,6 +233,16 @@ def sklearn_interface(folder):
             yield from fit_and_predict(name, x, count, fit, peers)
 
 
+def threads(folder):
+    """The one part that uses two cores, and so is timed by the clock on the wall."""
+    x, y = spheres(20_000, 10)
+    one, two = (
+        timed(partial(estimators.BaggingClassifier(None, 32, n_jobs=jobs).fit, x, y), perf_counter)
+        for jobs in (1, 2)
+    )
+    yield row(f"32 bagged trees on two threads, {size_of(x)}", two[0], {"one thread": one[0]})
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -244,5 +257,6 @@ PARTS = {
         family,
         scorers,
         sklearn_interface,
+        threads,
     )
 }
