@@ -9,7 +9,7 @@ from attrs import evolve
 from refboost.data.encoding import blank_table, encoded, entries_of, names_and_columns, text_of
 from refboost.data.features import Column, Features, plain_numbers
 from refboost.data.graphs import GraphFeatures, are_graphs
-from refboost.data.sparse import SparseFeatures
+from refboost.data.sparse import SparseFeatures, is_sparse
 from refboost.data.text import DEFAULT_NGRAMS, Vocabulary, as_documents, is_prose
 from refboost.values import labelling, validation
 from refboost.values.errors import InputError, shown
@@ -33,7 +33,7 @@ def training_features(
     if not (len(categorical) or len(text)):
         if isinstance(table, SparseFeatures):
             return table
-        if hasattr(table, "tocsc"):
+        if is_sparse(table):
             return SparseFeatures.of(table)
         if (values := plain_numbers(table)) is not None and values.size:
             return Features(values, tuple(map(Column, range(values.shape[1]))))

@@ -9,7 +9,7 @@ import numpy as np
 
 from refboost.data.features import Column, Features
 from refboost.data.graphs import GraphColumn, GraphFeatures, are_graphs
-from refboost.data.sparse import SparseFeatures
+from refboost.data.sparse import SparseFeatures, is_sparse
 from refboost.data.text import Text, as_documents
 from refboost.values import labelling, validation
 from refboost.values.errors import InputError, row_name, shown
@@ -24,7 +24,7 @@ def features_like(table: object, columns: tuple[Column, ...]) -> Features:
         return GraphFeatures.of(table)
     if are_graphs(table):
         raise InputError("features holds graphs, but the model was fitted to a table")
-    if hasattr(table, "tocsc") and all(column.is_numeric for column in columns):
+    if is_sparse(table) and all(column.is_numeric for column in columns):
         return SparseFeatures.of(table, columns)
     if isinstance(table, Sequence) and not table:
         table = np.empty((0, len(columns)))
@@ -69,7 +69,7 @@ def names_and_columns(table: Any) -> tuple[list[str] | None, list[Any]]:
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(f"features has two columns named {repeated[0]!r}")
         return names, [table[key] for key in keys]
-    if hasattr(table, "tocsc"):
+    if is_sparse(table):
         return None, list(SparseFeatures.of(table).values.T)
     if hasattr(table, "toarray"):
         raise InputError("features is a sparse matrix; pass features.toarray()")

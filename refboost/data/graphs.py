@@ -9,6 +9,7 @@ import numpy as np
 from attrs import field, frozen
 
 from refboost.data.features import Column, Features
+from refboost.data.sparse import is_sparse
 from refboost.values import validation
 from refboost.values.errors import InputError, row_name, shown
 from refboost.values.immutable import Floats, Indices, Mask, Value, sealed
@@ -131,7 +132,7 @@ def are_graphs(table: object) -> bool:
     """Whether a caller's features are a list, an array or a series of graphs."""
     if isinstance(table, Features):
         return isinstance(table, GraphFeatures)
-    is_series = getattr(table, "ndim", 0) == 1 and not hasattr(table, "tocsc")
+    is_series = getattr(table, "ndim", 0) == 1 and not is_sparse(table)
     is_list = isinstance(table, Sequence) or is_series
     return is_list and isinstance(table, Iterable) and _is_graph(next(iter(table), None))
 

@@ -14,6 +14,11 @@ MOST_DENSE_CELLS = 2**28
 """The limit on rows times columns of a sparse table that has to be made dense."""
 
 
+def is_sparse(table: object) -> bool:
+    """Whether a caller's features are one of SciPy's sparse arrays, without importing SciPy."""
+    return hasattr(table, "tocsc")
+
+
 @frozen(repr=False)
 class SparseFeatures(Features):
     """Column j is `nonzeros` in `rows` from `starts[j]` up to `starts[j + 1]`, and 0 elsewhere.

@@ -54,6 +54,12 @@ class SoftMarginClassifier(Classifier):
         table = self.schema.encode(features)
         signs = np.array([self.vote(1, it.hypothesis.outputs(table), 2) for it in self.rounds])
         return (
-            VoteSum(table, (np.array(each.alphas) @ signs[:count],), True, 1.0, count)
+            VoteSum(
+                table,
+                (np.array(each.alphas) @ signs[:count],),
+                is_signed=True,
+                size=1.0,
+                voters=count,
+            )
             for count, each in enumerate(self.solutions, start=1)
         )
