@@ -42,7 +42,7 @@ from refboost.learners import tasks
 from refboost.learners.problems import WeightedTargets
 from refboost.models.classifier import Classifier
 from refboost.values.distribution import FloatDistribution
-from refboost.values.immutable import ARRAY, Floats, Mask, Value
+from refboost.values.immutable import ARRAY, Floats, Mask, Value, sealed
 from refboost.values.log_sums import log_add
 from refboost.values.numbers import ROUNDING
 from refboost.values.options import one_of, within
@@ -97,21 +97,18 @@ def newton_problem(
 ) -> tuple[FloatDistribution, Floats]:
     """w and z, as rows by classes; with two classes, for the second only.
 
-    If m is the log-odds that the model gives to the right answer, Y, then z is 1 + exp(-m) in size,
-    and w is exp(-|m|) / (1 + exp(-|m|))^2.
+    If the model gives the right answer, Y, the probability r, then z is 1 / r in size, and w is
+    r (1 - r). Weka's w is (1 - r) / |z|.
     """
     fitted = 1 if len(scores) == 2 else slice(None)
     signs, clip = 2.0 * is_true[fitted] - 1, float(settings.largest_target)
-    margins = signs * log_odds(scores)[fitted]
-    size = np.minimum(1 + np.exp(np.minimum(-margins, np.log(clip))), clip)
-    lesser = -abs(margins)
-    log_total = np.log1p(np.exp(lesser))
-    if settings.like == "weka":
-        log_curvature = np.minimum(-margins, 0) - log_total - np.log(size)
-    else:
-        log_curvature = lesser - 2 * log_total
-    weights = FloatDistribution.from_logs((starting_weights.logs + log_curvature).T)
-    return weights.normalised(), (signs * size).T
+    against = -signs * log_odds(scores)[fitted]  # ln((1 - r) / r)
+    surprise = log_add(against, 0.0)  # ln(1 / r)
+    with np.errstate(over="ignore"):
+        size = np.minimum(np.exp(surprise), clip)
+    log_divisor = np.minimum(surprise, np.log(clip)) if settings.like == "weka" else surprise
+    logs = starting_weights.logs + (against - surprise - log_divisor)
+    return FloatDistribution.from_logs(logs.T).normalised(), sealed(signs.T * size.T)
 
 
 def problem(state: State) -> WeightedTargets:
@@ -131,7 +128,7 @@ def step(state: State, predictions: Floats) -> State | Stop:
     scores = state.scores + alpha * (np.array([-change, change]) if change.ndim == 1 else change)
     weights, targets = newton_problem(scores, state.is_true, state.starting_weights, state.settings)
     last = Measures(error, alpha, largest_output=largest)
-    return evolve(state, weights=weights, targets=targets, scores=scores, last=last)
+    return evolve(state, weights=weights, targets=targets, scores=sealed(scores), last=last)
 
 
 def vote(alpha: float, predictions: Floats, class_count: int) -> Floats:

@@ -65,10 +65,8 @@ def weighted_quantiles(values: Floats, weights: Floats, shares: list[float]) -> 
     order = values.argsort(axis=1)
     below = weights.take(order).cumsum(axis=1)
     rows = np.arange(len(values))
-    places = [(below < min(share, 1) * below[:, -1:]).sum(axis=1) for share in shares]
-    return np.array(
-        [values[rows, order[rows, place.clip(max=len(weights) - 1)]] for place in places]
-    )
+    places = ((below >= min(share, 1) * below[:, -1:]).argmax(axis=1) for share in shares)
+    return np.array([values[rows, order[rows, place]] for place in places])
 
 
 def staged_medians(outputs: Floats, alphas: Floats) -> Floats:

@@ -2,7 +2,8 @@
 
 Each loss here is a sum of terms, and the k-th `term` is a concave function of two statistics. As
 rows move between the branches, those two stay within a rectangle, and a concave function is least
-at one of the corners. That gives every criterion its bound.
+at one of the corners. That gives every criterion its bound. If both statistics are weights, only
+two corners need be tried: those that send the one weight to yes and the other to no.
 """
 
 import math
@@ -20,12 +21,11 @@ Range: TypeAlias = tuple[int, int, int]
 
 @loop
 def _least_at_corners(criterion: Any, k: int, first: Range, second: Range) -> Loss:
+    """The lesser loss of the two corners at which one statistic is least and the other most."""
     (a0, a1, a), (b0, b1, b) = first, second
     return min(
-        criterion.term(k, a0, b0) + criterion.term(k, a - a0, b - b0),
         criterion.term(k, a0, b1) + criterion.term(k, a - a0, b - b1),
         criterion.term(k, a1, b0) + criterion.term(k, a - a1, b - b0),
-        criterion.term(k, a1, b1) + criterion.term(k, a - a1, b - b1),
     )
 
 
@@ -173,9 +173,12 @@ class SquaredError(NamedTuple):
         return self.loss(statistics)
 
     def bound(self, yes: Array, undecided: Array, no: Array) -> Loss:
-        in_yes = yes[1] + yes[2]
-        residual = in_yes + undecided[2], in_yes + undecided[1], in_yes + no[1] + no[2]
-        return _least_at_corners(self, 0, _range(yes[0], undecided[0], no[0]), residual)
+        weight, in_yes = _range(yes[0], undecided[0], no[0]), yes[1] + yes[2]
+        low, high, whole = in_yes + undecided[2], in_yes + undecided[1], in_yes + no[1] + no[2]
+        return min(  # S can be negative, so all four corners count.
+            _least_at_corners(self, 0, weight, (low, high, whole)),
+            _least_at_corners(self, 0, weight, (high, low, whole)),
+        )
 
     def tolerance(self, loss: float) -> float:
         return TIE * max(-loss, WHOLE)

@@ -79,20 +79,18 @@ class _Root(NamedTuple):
     table: SortedColumns
     limits: Indices
     values: Floats
-    cells_of_row: Indices
-    max_depth: int
 
 
 class _Room(NamedTuple):
     """The arrays that growth works in. A node's children are written to the other of two copies."""
 
+    max_depth: int
     spans: Indices
     """For each node: its depth, its first row and the end of them, and the same for its cells."""
     members: Array
     rows: Array
     keys: Array
     branches: Array
-    places: Indices
     columns: Indices
     kinds: Indices
     limits: Indices
@@ -105,6 +103,8 @@ class Grower:
     """What every tree on one table shares."""
 
     root: _Root
+    height: int
+    max_depth: int
     most_nodes: int
 
     @classmethod
@@ -115,34 +115,33 @@ class Grower:
         is_first = np.append(True, table.keys[1:] != table.keys[:-1])
         is_first[limits[limits < len(values)]] = True
         keys = np.maximum.accumulate(keys * is_first[: len(keys)])
-        cells_of_row = np.bincount(table.rows, minlength=len(features))
         depth = len(features) if max_depth is None else min(max_depth, len(features))
-        root = _Root(table._replace(keys=keys), limits, values, cells_of_row, depth)
-        return cls(root, min(3 * len(features), 3 ** min(depth + 1, 40) // 2))
+        root = _Root(table._replace(keys=keys), limits, values)
+        return cls(root, len(features), depth, min(3 * len(features), 3 ** min(depth + 1, 40) // 2))
 
     def grow(self, rule: Rule[Any], weights: Distribution, width: int) -> Nodes:
         """`width` is the most statistics that the rule's criterion can have."""
-        require_rows(len(weights), len(self.root.cells_of_row))
+        require_rows(len(weights), self.height)
         table, count, most = self.root.table, len(self.root.limits), self.most_nodes
         members = np.flatnonzero(weights.support)
-        cells = len(table.rows) if self.root.max_depth > 1 else 0
+        cells = len(table.rows) if self.max_depth > 1 else 0
         room = _Room(
+            max_depth=self.max_depth,
             spans=np.empty((most, 5), np.intp),
-            members=np.empty((2, len(members)), np.uint32),
-            rows=np.empty((2, cells), np.uint32),
-            keys=np.empty((2, cells), table.keys.dtype),
+            members=np.empty((2, len(members) + 1), np.uint32),
+            rows=np.empty((2, cells + 1), np.uint32),
+            keys=np.empty((2, cells + 1), table.keys.dtype),
             branches=np.full(len(weights), _WEIGHTLESS, np.uint8),
-            places=np.empty((2, 4), np.intp),
             columns=np.empty(count, np.intp),
             kinds=np.empty(count, np.intp),
             limits=np.empty((count, 4), np.intp),
             first_bins=np.empty(count + 1, np.intp),
             edges=room_for_edges(cells, count),
         )
-        room.members[0], room.spans[0] = members, (0, 0, len(members), 0, len(table.rows))
+        room.members[0, :-1], room.spans[0] = members, (0, 0, len(members), 0, len(table.rows))
         nodes = Nodes(np.empty(most, np.intp), *np.zeros((3, most)))
         sums = room_for_sums(width, count, np.zeros(1, np.int64), float)
-        levels = min(self.root.max_depth, len(members).bit_length()) or 1
+        levels = min(self.max_depth, len(members).bit_length()) or 1
         steps = len(table.rows) * levels * (width + 3) // 3
         job = rule, self.root, RowWeights.of(weights), nodes, room, sums
         grown = run(_grow, steps, *job)
@@ -165,7 +164,7 @@ def _grow(
         shares, weight = weigh(weights, rows)
         root_weight = root_weight if node else weight
         nodes.answers[node], may_split = rule.answer(node, rows, shares, weight / root_weight)
-        if depth == root.max_depth or not may_split:
+        if depth == room.max_depth or not may_split:
             continue
 
         table = _table_of(node, root, room) if node else root.table
@@ -181,9 +180,7 @@ def _grow(
         nodes.values[node], nodes.gains[node] = value, weight / root_weight * rule.gain(cut)
 
         _send_down(table, cut, value, rows, room.branches)
-        _deal_rows(node, count, rows, root, room)
-        if depth + 1 < root.max_depth:
-            _deal_cells(node, table, room)
+        _deal(node, count, rows, table, room)
         nodes.answers[count : count + 3] = nodes.answers[node]  # An empty child keeps this.
         count += 3
     return count
@@ -236,36 +233,26 @@ def _send_down(table: SortedColumns, cut: Cut, value: float, rows: Array, branch
 
 
 @loop
-def _deal_rows(node: int, first_child: int, rows: Array, root: _Root, room: _Room) -> None:
-    """Divide the node's spans among its children, and copy each row to its child's span."""
-    span, row_places, cell_places = room.spans[node], room.places[0], room.places[1]
-    for branch in range(3):
-        row_places[branch] = cell_places[branch] = 0
-    for row in rows:
-        row_places[room.branches[row]] += 1
-        cell_places[room.branches[row]] += root.cells_of_row[row]
-    next_row, next_cell = span[1], span[3]
+def _deal(node: int, first_child: int, rows: Array, cells: SortedColumns, room: _Room) -> None:
+    """Divide the node's spans among its children, and copy each row and cell to its child's.
+
+    Every item is written to the next free place, which moves on only if the item belongs there.
+    That is quicker than a test whose outcome the processor cannot predict.
+    """
+    span, branches = room.spans[node], room.branches
+    side, next_row, next_cell = (span[0] + 1) % 2, span[1], span[3]
+    members, new_rows, new_keys = room.members[side], room.rows[side], room.keys[side]
+    old_rows, old_keys = cells.rows[span[3] : span[4]], cells.keys[span[3] : span[4]]
     for branch in range(3):
         child = room.spans[first_child + branch]
         child[0], child[1], child[3] = span[0] + 1, next_row, next_cell
-        next_row, next_cell = next_row + row_places[branch], next_cell + cell_places[branch]
+        if next_row < span[2]:
+            for row in rows:
+                members[next_row] = row
+                next_row += branches[row] == branch
+        if next_row > child[1] and child[0] < room.max_depth:
+            for cell in range(len(old_rows)):
+                row = old_rows[cell]
+                new_rows[next_cell], new_keys[next_cell] = row, old_keys[cell]
+                next_cell += branches[row] == branch
         child[2], child[4] = next_row, next_cell
-        row_places[branch], cell_places[branch] = child[1], child[3]
-    cell_places[_WEIGHTLESS] = next_cell
-    members = room.members[(span[0] + 1) % 2]
-    for row in rows:
-        members[row_places[room.branches[row]]] = row
-        row_places[room.branches[row]] += 1
-
-
-@loop
-def _deal_cells(node: int, table: SortedColumns, room: _Room) -> None:
-    """Copy each cell to its child's span. `_deal_rows` has left the starts of those in `places`."""
-    span, places = room.spans[node], room.places[1]
-    rows, keys = room.rows[(span[0] + 1) % 2], room.keys[(span[0] + 1) % 2]
-    old_rows, old_keys = table.rows[span[3] : span[4]], table.keys[span[3] : span[4]]
-    for cell in range(len(old_rows)):
-        row = old_rows[cell]
-        branch = room.branches[row]
-        place = places[branch]
-        rows[place], keys[place], places[branch] = row, old_keys[cell], place + 1
