@@ -242,8 +242,9 @@ def _weight_gaps(moment: Moment) -> tuple[Floats, Floats]:
     half, greatest = moment.prepared.rounding.weights, recorded.max()
     if not 0 < greatest < math.inf or recorded.min() < 0:
         faulty = ~np.isfinite(recorded) | (recorded < 0)
-        if not faulty.any() and not half:
-            faulty = expected > 0
+        # All are 0. Weights that are never normalised may shrink until they round to that.
+        if not faulty.any() and (not half or moment.number == 1):
+            faulty = expected > half
         return recorded, np.where(faulty, math.inf, 0)
     shares = recorded / greatest
     total = shares.sum()

@@ -27,7 +27,10 @@ def final_departure(comparison: Comparison) -> Departure | None:
         errors = np.array([each.error for each in comparison.expected])
         errors = np.append(errors, np.full(len(prepared.alphas) - len(errors), math.nan))
         votes = counted(prepared.alphas, errors)
-        wrong = _not_among(prepared, _answer_range(prepared, votes, _uncertainty(comparison)))
+        right = _answer_range(prepared, votes, _uncertainty(comparison))
+        wrong = _not_among(prepared, right)
+        if final is not None and not right[0].any():  # With every row tied, all get one answer.
+            wrong |= final != final[0]
     elif math.isinf(ideal[-1]):
         votes, wrong = ideal, _mistakes_left(prepared, ideal)
         if final is None and wrong.any():

@@ -44,14 +44,16 @@ def last_place(values: Iterable[Array | float | None]) -> int | None:
     return None
 
 
-def apparent_rounding(trace: Trace, outputs: Sequence[Array]) -> tuple[Rounding, str] | None:
+def apparent_rounding(
+    trace: Trace, outputs: Sequence[Array], has_exact_alphas: bool = False
+) -> tuple[Rounding, str] | None:
     """The rounding that a trace shows but does not declare, and a note on it."""
     rounds, alphas = trace.rounds, [each.alpha for each in trace.rounds]
     # A constant vote is short without being rounded, and so are outputs such as 0, 1/2 and 1.
     is_constant = len(alphas) > 3 and len(set(alphas)) == 1
     are_plain = all(np.array_equal(each.round(1), each) for each in outputs)
     places = {
-        "alphas": last_place([] if is_constant else alphas),
+        "alphas": last_place([] if is_constant or has_exact_alphas else alphas),
         "errors": last_place(each.error for each in rounds),
         # An exporter often writes the first weights itself, in full.
         "weights": last_place(each.weights for each in rounds[1:] or rounds),

@@ -76,7 +76,8 @@ def _as_rounded(plain: Comparison, any_scale: bool) -> tuple[Comparison, tuple[s
     """The comparison with any undeclared rounding allowed for, and a note if that mattered."""
     prepared = plain.prepared
     outputs = () if prepared.predicts_classes else prepared.predictions
-    found = apparent_rounding(prepared.trace, outputs)
+    are_exact = not any(each.size for each in plain.differences if each.quantity == "alpha")
+    found = apparent_rounding(prepared.trace, outputs, has_exact_alphas=are_exact)
     if found is None or not (plain.doubt or final_departure(plain)):
         return plain, ()
     rounded = compare(evolve(prepared, rounding=found[0]), any_scale=any_scale)

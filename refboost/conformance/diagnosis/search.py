@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -114,16 +115,7 @@ def _attempts(plain: Comparison, any_scale: bool) -> Iterator[Explanation]:
     usual = [evolve(plain, scale=scale / prepared.log_odds_share) for scale in USUAL_SCALES]
     readings = usual if plain.reach == 1 else [plain]
     is_large = len(prepared.data) > _ROWS_WORTH_MERGING and departure.round is not None
-    may_read_rows = plain.variant.state or plain.variant.error or plain.variant.raised
-    merged = (
-        prepared.merged(min(int(plain.reach) + 2, 12)) if is_large and not may_read_rows else None
-    )
-
-    def has_failed(so_far: Comparison) -> bool:
-        return _first_miss(plain, so_far) is not None
-
-    def attempt(variant: Variant, on: PreparedTrace) -> Comparison:
-        return compare(on, variant, any_scale=any_scale or on is merged, has_failed=has_failed)
+    merged = _merged(plain) if is_large else None
 
     most_general = math.inf
     for cause in sorted(CAUSES, key=lambda it: it.generality):
@@ -133,21 +125,8 @@ def _attempts(plain: Comparison, any_scale: bool) -> Iterator[Explanation]:
             continue
         is_slow = is_large and cause.reads_rows
         for fault in chain.from_iterable(map(cause.variants, [plain] if is_slow else readings)):
-            # A faulty program need not stop where it should, unless that is what departs.
-            goes_on = fault.goes_on or departure.quantity != "stop"
-            variant = evolve(fault, goes_on=goes_on).on_top_of(plain.variant)
-            try:
-                if cause.is_of_final_vote:
-                    replay = _with_final_vote(plain, variant)
-                elif (
-                    merged
-                    and not cause.reads_rows
-                    and _fails_early(plain, attempt(variant, merged))
-                ):
-                    continue
-                else:
-                    replay = attempt(variant, prepared)
-            except CANNOT_REPLAY:
+            replay = _replayed(plain, fault, any_scale, None if is_slow else merged)
+            if replay is None or _only_hides_errors(plain, replay):
                 continue
             found = Explanation(cause, fault.detail, replay, _is_far_better(plain, replay))
             yield found
@@ -157,6 +136,37 @@ def _attempts(plain: Comparison, any_scale: bool) -> Iterator[Explanation]:
                     most_general = cause.generality
                 if not cause.if_several:
                     break
+
+
+def _merged(plain: Comparison) -> PreparedTrace | None:
+    """The opening of the trace on fewer rows, on which most faults are quickly ruled out."""
+    may_read_rows = plain.variant.state or plain.variant.error or plain.variant.raised
+    return None if may_read_rows else plain.prepared.merged(min(int(plain.reach) + 2, 12))
+
+
+def _replayed(
+    plain: Comparison, fault: Variant, any_scale: bool, merged: PreparedTrace | None
+) -> Comparison | None:
+    """The replay with `fault`, or None if there can be none or it fails on the `merged` rows."""
+    assert plain.departure is not None
+    # A faulty program need not stop where it should, unless that is what departs.
+    goes_on = fault.goes_on or plain.departure.quantity != "stop"
+    variant = evolve(fault, goes_on=goes_on).on_top_of(plain.variant)
+    attempt = partial(compare, has_failed=lambda so_far: _first_miss(plain, so_far) is not None)
+    try:
+        if plain.departure.round is None:
+            return _with_final_vote(plain, variant)
+        if merged and _fails_early(plain, attempt(merged, variant, any_scale=True)):
+            return None
+        return attempt(plain.prepared, variant, any_scale=any_scale)
+    except CANNOT_REPLAY:
+        return None
+
+
+def _only_hides_errors(plain: Comparison, replay: Comparison) -> bool:
+    """Some faults set the recorded errors aside, which explains nothing if only they are off."""
+    are_aside = all(each.error is None for each in replay.prepared.trace.rounds)
+    return are_aside and {it.quantity for it in plain.differences if it.excess} == {"error"}
 
 
 def _with_final_vote(plain: Comparison, variant: Variant) -> Comparison:

@@ -37,8 +37,11 @@ _FINAL_VOTES: dict[str, Callable[[Floats, Floats], Floats]] = {
 )
 def wrong_final_votes(plain: Comparison) -> Iterator[Variant]:
     if plain.prepared.trace.final_predictions is not None:
+        any_numbers = np.full(len(plain.prepared.alphas), 0.25)
         for detail, votes in _FINAL_VOTES.items():
-            yield Variant(final_alphas=votes, detail=detail)
+            # In TrAdaBoost, for one, the first round has no say.
+            if any(it.alpha for it in plain.prepared.model(votes(any_numbers, any_numbers)).voters):
+                yield Variant(final_alphas=votes, detail=detail)
 
 
 @Cause(
