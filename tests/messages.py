@@ -25,13 +25,28 @@ def says_as_recorded(request):
     path = FOLDER / f"{request.path.stem.removeprefix('test_')}.txt"
     name = request.node.name.removeprefix("test_")
 
-    def compare(*results):
+    def compare(*results, tolerance=0.01):
         text = _INCIDENTAL.sub("...", "".join(f"{each}\n" for each in results))
         if os.environ.get("REFBOOST_RECORD"):
             entries = sorted((_recorded(path) | {name: text}).items())
             path.write_text("".join(f"## {key}\n{said}" for key, said in entries), "utf-8")
         ours, theirs = _NUMBER.split(text), _NUMBER.split(_recorded(path)[name])
         assert ours[::2] == theirs[::2]
-        assert [*map(float, ours[1::2])] == pytest.approx([*map(float, theirs[1::2])], 0.01, 1e-6)
+        numbers, due = ([*map(float, it[1::2])] for it in (ours, theirs))
+        assert numbers == pytest.approx(due, tolerance, 1e-6)
 
     return compare
+
+
+@pytest.fixture
+def refuses_as_recorded(says_as_recorded):
+    """Call it once in a test, with a function and the arguments that it must refuse."""
+
+    from refboost import InputError  # Not sooner: mutation testing watches the package load.
+
+    def call(function, *arguments, **options):
+        with pytest.raises(InputError) as refusal:
+            function(*arguments, **options)
+        says_as_recorded(refusal.value)
+
+    return call

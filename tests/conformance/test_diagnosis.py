@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from refboost import check
+from refboost import ALGORITHMS, check
 from refboost.conformance.diagnosis import CAUSES
 from tests.conformance.problems import everyday_problem, trace_on
 from tests.conformance.recorded import cut_to_predictions_and_alphas
+from tests.conformance.specimens import altered, ours, times, with_a_flipped_answer
 from tests.profiles import by_profile
 from tests.zoo.dialects import DIALECTS, resampled_stump
 from tests.zoo.faults import FAULTS
@@ -183,3 +184,24 @@ def test_a_lone_refused_round_shows_neither_a_reset_nor_a_scale():
     result = check({"algorithm": "adaboost.m1", "labels": [0, 1, 2], "rounds": rounds})
     assert result.cause.endswith("with a stand-in vote.")
     assert result.vote_scale is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    by_profile(
+        ["adaboost", "adaboost.r2", "tradaboost"],
+        [name for name, it in ALGORITHMS.items() if not it.family.has_certificate],
+    ),
+)
+def test_a_slip_in_the_errors_or_the_answers_alone_has_no_cause_invented(name):
+    trace = ours(name)
+    for numbers in [2], []:
+        result = check(altered(trace, *numbers, error=times(0.83)))
+        assert (result.quantity, result.cause_id) == ("error", None)
+    assert check(with_a_flipped_answer(trace)).cause_id == "finished-model-differs"
+
+
+def test_a_model_with_no_vote_is_blamed_only_for_giving_one_answer():
+    for rounds, cause in (3, "wrong-voting-rounds"), (6, "finished-model-differs"):
+        trace = ours("tradaboost", rounds=rounds) | {"final_predictions": [1] * 30}
+        assert check(trace).cause_id == cause

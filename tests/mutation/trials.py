@@ -12,8 +12,9 @@ import sys
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
-from itertools import accumulate
+from itertools import accumulate, islice
 from multiprocessing import RawArray, get_context
 from pathlib import Path
 
@@ -39,6 +40,11 @@ ITEMS = []
 
 def passes(item):
     return not any(report.failed for report in runtestprotocol(item, log=False))
+
+
+@cache
+def function_of(test):
+    return ITEMS[test].nodeid.partition("[")[0]
 
 
 def lines_by_context(tracer):
@@ -93,6 +99,7 @@ class Trials:
         self.imported = lines_by_context(self.tracer)
         self.set_compiling()
         ITEMS.extend(session.items)
+        self.cases = Counter(map(function_of, range(len(ITEMS))))
         batches = [
             range(first, len(ITEMS), self.options.jobs) for first in range(self.options.jobs)
         ]
@@ -129,14 +136,19 @@ class Trials:
         ]
 
     def tests_for(self, mutant):
-        """Those that caught its neighbours, and then each file's in turn, the quickest first."""
+        """The likeliest to catch it for their cost come first.
+
+        The test functions take turns, each with its quickest case. A function gets more turns if
+        few of its cases reach the mutant, and a case comes sooner if it caught a neighbour.
+        """
         tests = set().union(*(self.covering[line] for line in self.lines_of(mutant)))
-        spent, turns = Counter(), {}
-        for test in sorted(tests, key=self.seconds.get):
-            spent[ITEMS[test].nodeid.partition("[")[0]] += self.seconds[test] + 0.01
-            turns[test] = spent[ITEMS[test].nodeid.partition("[")[0]]
-        killers = [test for test in self.kills[mutant.file][::-1] if test in tests]
-        ordered = list(dict.fromkeys([*killers[:50], *sorted(tests, key=turns.get)]))
+        killers = dict.fromkeys(test for test in self.kills[mutant.file][::-1] if test in tests)
+        reaching, spent, turns = Counter(map(function_of, tests)), Counter(), {}
+        for test in sorted(tests, key=lambda it: (it not in killers, self.seconds[it])):
+            name = function_of(test)
+            spent[name] += (self.seconds[test] + 0.01) / (10 if test in killers else 1)
+            turns[test] = spent[name] * reaching[name] / self.cases[name]
+        ordered = list(dict.fromkeys([*islice(killers, 2), *sorted(tests, key=turns.get)]))
         starts = accumulate(map(self.seconds.get, ordered), initial=0)
         return [
             it for it, start in zip(ordered, starts, strict=False) if start < self.options.seconds
