@@ -22,7 +22,8 @@ from refboost import (
     samme,
     samme_r,
 )
-from refboost.algorithms.cross_validation import folds_of
+from refboost.algorithms.cross_validation import CrossValidation, folds_of
+from refboost.learners.stump import StumpLearner
 from refboost.models.median import staged_medians, weighted_quantiles
 from refboost.values.numbers import ROUNDING
 from tests.edges.saved_cases import IDS, fitted
@@ -158,3 +159,29 @@ def test_a_confidence_counts_by_its_largest_vote_times_its_edge():
         assert each.alpha * each.largest_output == pytest.approx(abs(votes[WEIGHTS > 0]).max())
         due[each.hypothesis.feature] += abs(votes).max() * abs(1 - 2 * each.error)
     assert list(feature_importances(model).values()) == pytest.approx(due / due.sum())
+
+
+def test_the_error_after_a_number_of_rounds_is_the_last_one_reached():
+    result = CrossValidation(np.zeros((1, 3)), np.array([0.5, 0.25, 0.125]))
+    assert [result.after(rounds) for rounds in (0, 2, 9)] == [0.5, 0.125, 0.125]
+
+
+def test_each_fold_is_fitted_with_the_seed_the_settings_and_only_its_own_classes():
+    seen = []
+
+    class Watching:
+        def prepare(self, data):
+            search = StumpLearner().prepare(data)
+            return lambda it, seed: seen.append((seed[0], len(data.classes))) or search(it, seed)
+
+    data = Dataset.from_arrays([[x] for x in range(7)], [0, 0, 0, 1, 1, 1, 2])
+    cross_validate("samme", data, 1, folds=3, learner=Watching(), seed=5)
+    assert sorted(seen) == [(5, 2), (5, 3), (5, 3)]
+    halves = Dataset.from_arrays([[x] for x in range(8)], [0, 1] * 4)
+    assert cross_validate("glmboost", halves, 0, folds=4, loss="binomial").errors == [0.5]
+
+
+def test_a_weightless_target_row_is_never_held_out():
+    data = Dataset.from_arrays([[0]] * 4, [0, 1, 0, 1], [1, 1, 0, 1])
+    folds = folds_of(data.with_target(SourceRows([0, 0, 0, 1])), 2, has_classes=True)
+    assert folds.tolist() == [0, 1, -1, -1]

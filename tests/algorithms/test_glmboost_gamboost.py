@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from attrs import evolve
 from pytest import approx  # noqa: PT013
 
 import refboost as rb
@@ -211,3 +212,32 @@ def test_a_class_that_the_model_never_saw_has_no_loss():
     model = glmboost.fit(SIGNS, 1, loss="binomial")
     with pytest.raises(InputError, match=r"labels, row 1 .* not one of the model's classes"):
         model.mean_losses(Dataset.from_arrays(X[:2], ["yes", "maybe"]))
+
+
+def test_resampling_refits_with_the_learner_and_keeps_the_last_loss_of_a_short_run():
+    data, counts = Dataset.from_arrays([[0], [0], [1], [1], [1]], [0, 0, 4, 4, 7]), [1, 1, 1, 1, 0]
+    stump = rb.RegressionTreeLearner(1)
+    model = glmboost.fit(DATA, 3, learner=stump)
+    halves = [[1] * 15 + [0] * 15]
+    refitted = glmboost.fit(Dataset.from_arrays(X[:15], Y[:15]), 3, learner=stump)
+    assert stopping.by_resampling(model, DATA, halves, learner=stump).values == approx(
+        refitted.mean_losses(Dataset.from_arrays(X[15:], Y[15:]))
+    )
+    model = glmboost.fit(data, 3, learning_rate=0.5, learner=stump)
+    exact = evolve(model, settings=evolve(model.settings, learning_rate=1))
+    assert stopping.by_resampling(exact, data, [counts], learner=stump).values == approx(
+        [25, 9, 9, 9]
+    )
+
+
+def test_a_sample_that_overflows_has_no_later_loss():
+    data = Dataset.from_arrays([[0], [1], [2], [3]], [1, 1, 1e5, 2], [1, 1, 1e-6, 1])
+    model = glmboost.fit(data, 2, loss="poisson")
+    values = stopping.by_resampling(model, data, [[1, 0, 1e6, 1]]).values
+    assert np.isfinite(values).tolist() == [True, False, False]
+
+
+def test_a_bootstrap_sample_draws_only_rows_that_have_weight():
+    padded = Dataset.from_arrays([*X, X[0]], [*Y, Y[0]], [1] * 30 + [0])
+    one, other = (stopping.by_resampling(glmboost.fit(it, 2), it, 2) for it in (DATA, padded))
+    assert one.values == approx(other.values)

@@ -7,18 +7,25 @@ import pytest
 
 from refboost import (
     Dataset,
+    Loss,
     adaboost,
     bagging,
     cascade,
+    glmboost,
+    lpboost,
     m2,
     mixture,
     outliers,
     r2,
     real,
+    robustboost,
+    stopping,
     tradaboost,
     voting,
 )
+from refboost.algorithms.cross_validation import cross_validate
 from refboost.algorithms.registry import ALGORITHMS
+from refboost.data.pairs import ListedPairs, Queries
 from refboost.data.transfer import SourceRows
 from refboost.learners.scripted import Recorded, Replay
 from tests.values.test_messages import ROW_1, refusal
@@ -152,3 +159,49 @@ def test_the_culprit_is_quoted():
 def test_a_binary_algorithm_names_one_for_more_classes(module):
     message = refusal(module.fit, Dataset.from_arrays(ROWS, [0, 1, 2]))
     assert message.split()[-1] in ALGORITHMS
+
+
+def _gradient(**settings):
+    data = Dataset.from_arrays([[0], [1], [2], [3]], [1.0, 3.0, 2.0, 5.0])
+    return glmboost.fit(data, 2, **settings), data
+
+
+def _ranking(**given):
+    return Dataset.from_arrays([[0], [1], [2]], [0, 1, 2]).with_target(
+        Queries(**given) if "queries" in given else ListedPairs(**given)
+    )
+
+
+_THREE = Dataset.from_arrays([[0], [1], [2]], [0, 1, 2])
+_PAIR = Dataset.from_arrays([[0], [1]], [0, 1])
+WORDED = {
+    "lpboost, three classes": lambda: lpboost.fit(_THREE),
+    "lpboost, a rate": lambda: lpboost.fit(_PAIR, learning_rate=0.5),
+    "lpboost, exact": lambda: lpboost.fit(_PAIR, exact=True),
+    "robustboost, three classes": lambda: robustboost.fit(_THREE),
+    "robustboost, a rate": lambda: robustboost.fit(_PAIR, learning_rate=0.5),
+    "an unknown setting": lambda: robustboost.fit(_PAIR, colour=1),
+    "no executor": lambda: bagging.fit(_PAIR, executor=2),
+    "no gradient": lambda: _gradient(loss=Loss("mine", np.subtract, lambda y, f: 0), offset=0),
+    "a huge offset": lambda: glmboost.fit(
+        Dataset.from_arrays([[0]], [1]), loss="poisson", offset=1e4
+    ),
+    "a seed for samples": lambda: stopping.by_resampling(*_gradient(), seed=-1),
+    "no sample": lambda: stopping.by_resampling(*_gradient(), [[1] * 4]),
+    "a seed for folds": lambda: cross_validate("adaboost", _PAIR, seed=-1),
+    "no pair in a fold": lambda: cross_validate("rankboost", _THREE, folds=3),
+    "queries as text": lambda: _ranking(queries="abc"),
+    "a missing query": lambda: _ranking(queries=[0, None, 1]),
+    "pairs as text": lambda: _ranking(pairs="abc"),
+    "pairs of floats": lambda: _ranking(pairs=np.array([[0.0, 1.0]])),
+    "triples": lambda: _ranking(pairs=np.array([[0, 1, 2], [2, 1, 0]])),
+    "pair weights as text": lambda: _ranking(pairs=[(0, 1)], pair_weights="abc"),
+    "a negative pair weight": lambda: _ranking(pairs=[(0, 1)], pair_weights=[-1]),
+    "too many pair weights": lambda: _ranking(pairs=[(0, 1)], pair_weights=[1, 1]),
+    "marks as text": lambda: SourceRows("abc"),
+}
+
+
+@pytest.mark.parametrize("name", WORDED)
+def test_a_refusal_says_what_to_do_instead(name, refuses_as_recorded):
+    refuses_as_recorded(WORDED[name])
