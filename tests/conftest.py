@@ -25,5 +25,19 @@ settings.register_profile("deep", settings.get_profile("quick"), max_examples=10
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    config.option.maxschedchunk = 15  # pytest-xdist would deal out hundreds of tests at a time.
+
+
+def pytest_collection_modifyitems(items):
+    """One worker compiles the loops for all, while the others run tests that do not need them."""
+    first = "test_compiling.py", "coq/", "proofs/", "test_tables.py", "test_fields.py", "values/"
+
+    def turn(item):
+        return next((at for at, part in enumerate(first) if part in item.nodeid), len(first))
+
+    items.sort(key=turn)
+
+
 def pytest_collection_finish():
     gc.freeze()  # Or else each full collection would go through all the libraries' objects again.

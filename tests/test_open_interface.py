@@ -56,12 +56,14 @@ def python(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_manuals_algorithm_runs_as_one_file(python):
     done = python("madaboost.py")
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("violated in round 3")
 
 
+@pytest.mark.slow
 def test_the_manuals_algorithm_works_on_the_command_line(python, tmp_path):
     rows = [f"{x},{y}" for x, y in enumerate(DATA.labels)]
     (tmp_path / "table.csv").write_text("\n".join(["x,y", *rows]))
@@ -78,6 +80,7 @@ def test_the_manuals_algorithm_works_on_the_command_line(python, tmp_path):
     assert (unnamed.returncode, "one of your own" in unnamed.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_mypy_accepts_the_manuals_algorithm_and_refuses_slips(python, tmp_path):
     pytest.importorskip("mypy")
     slips = [

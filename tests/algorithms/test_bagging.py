@@ -148,6 +148,7 @@ def executor(request):
             yield pool
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("data", "exact"), [(CLASSES, False), (CLASSES, True), (NUMBERS, False)])
 def test_an_executor_gives_the_same_model(executor, data, exact):
     for seed in 3, 4:

@@ -49,6 +49,7 @@ def cascade_and_parts(data, seed):
     return model, [stage.member.model for stage in model.stages], alone
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "rows", "fit"),
     [

@@ -99,6 +99,7 @@ def test_interval_needs_constant():
     assert list(model.staged_predict(rows))[2].tolist() == [0, 1, 0]
 
 
+@pytest.mark.slow
 def test_majority_of_three_20000_rounds():
     data = dataset("majority_of_three_20000_rounds")
     stages = list(islice(adaboost.run(data), 20_001))

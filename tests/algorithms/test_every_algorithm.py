@@ -230,6 +230,7 @@ def test_its_own_trace_conforms_at_the_least_learning_rate(algorithm):
     assert check(through_json(run))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("quantity", ["alpha", "weights"])
 def test_an_altered_number_departs_at_its_round(algorithm, quantity):
     if algorithm.family.has_certificate:

@@ -118,6 +118,7 @@ def test_an_altered_number_departs(quantity, value):
     assert (result.verdict, result.round, result.quantity) == ("departs", 12, quantity)
 
 
+@pytest.mark.slow
 def test_probe_accuses_no_other_solver_and_catches_one_that_stops_early():
     result = probe(Primal(), lpboost, cases=1, timeout=60)
     assert result, str(result)

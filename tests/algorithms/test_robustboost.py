@@ -54,6 +54,7 @@ def test_a_step_leaves_its_hypothesis_no_edge():
         assert stage.after.weights.mass(wrong) == pytest.approx(0.5, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_it_withstands_long_and_servedios_noise():
     trains = [long_servedio_problem(seed, 0.1, 800) for seed in range(10)]
     test = long_servedio_problem(100, 0, 2000)

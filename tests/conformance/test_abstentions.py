@@ -34,6 +34,7 @@ def run(odds, abstention_margin=0, rate=1.0):
     return {"algorithm": "adaboost", "labels": labels, "learning_rate": rate, "rounds": rounds}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rate", [1.0, 0.4])
 @pytest.mark.parametrize("name", RULES)
 def test_each_published_rule_conforms_and_is_noted(name, rate):

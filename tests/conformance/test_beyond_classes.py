@@ -112,6 +112,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("program", "fault", "cause"), FAULTS)
 def test_planted_faults_depart_with_their_cause_and_no_other(
     program, fault, cause, says_as_recorded
@@ -126,6 +127,7 @@ def test_planted_faults_depart_with_their_cause_and_no_other(
     says_as_recorded(*results[:1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["matches by position", "error on the sample"])
 def test_a_fault_of_resampling_is_named_without_the_samples(fault):
     seeds = range(by_profile(3, 6))
@@ -143,11 +145,13 @@ def probed(**options):
     return probe(answer, "adaboost.r2", cases=100, initial_weights=True, learning_rate=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("real", [np.float64, np.float32])
 def test_a_correct_r2_passes_the_probe(real):
     assert (result := probed(real=real)), str(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fault", "kind"), [("backwards", "round"), ("mean", "final-vote")])
 def test_the_probe_finds_a_fault_in_r2(fault, kind):
     assert kind in [each.kind for each in probed(fault=fault).findings]

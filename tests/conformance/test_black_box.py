@@ -22,6 +22,7 @@ NAMED_BY_LABELS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_planted_fault_departs_and_is_never_misnamed(name, says_as_recorded):
     box, cause = FAULTY[name]
@@ -64,6 +65,7 @@ def test_three_classes(algorithm):
     assert "more than two classes" not in result.not_exercised
 
 
+@pytest.mark.slow
 def test_scikit_learn_is_samme_and_not_m1():
     assert probe_black_box(AdaBoostClassifier, "samme").notes == ()
     (finding,) = probe_black_box(AdaBoostClassifier, "adaboost.m1").findings

@@ -147,6 +147,7 @@ def test_a_slow_fit_of_a_large_problem_is_no_hang():
     assert "Raise the timeout" in probe_black_box(box, timeout=1).doubts[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "statement"),
     [

@@ -113,6 +113,7 @@ def test_coarse_rounding_of_a_long_run_is_never_accused(kind):
     assert all(check(trace(kind, it, 40, decimals=2)).verdict != "departs" for it in range(3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [np.float64, np.float32])
 @pytest.mark.parametrize(
     ("kind", "fault", "round", "quantity"),

@@ -53,6 +53,7 @@ def test_each_planted_fault_gets_its_cause_or_none(name, says_as_recorded):
     says_as_recorded(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [n for n in FAULTS if n not in UNSEEN_WHEN_CUT])
 def test_predictions_and_alphas_alone_give_the_same_cause(name):
     result = check(cut_to_predictions_and_alphas(faulty_trace(name, seed=1)))
@@ -76,6 +77,7 @@ def test_no_correct_dialect_is_accused(name, fields):
     assert result, str(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dialect", ["plain", "half log-odds", "float32", "error + 1e-9"])
 @pytest.mark.parametrize("number", by_profile([1, 7], [1, 2, 7, 12]))
 @pytest.mark.parametrize("factor", [1.001, 0.999, 2, -1])
@@ -157,6 +159,7 @@ def test_rarer_faults_are_named(cause, steps):
     assert check(trace_on(Textbook(**steps), everyday_problem(0, rounds=5))).cause_id == cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "fault"), RARE_FAULTS, ids=[it[0] for it in RARE_FAULTS])
 def test_each_form_of_a_fault_is_put_in_its_own_words(words, fault):
     result = check(trace_on(fault.program, everyday_problem(0, **fault.needs)))
@@ -186,6 +189,7 @@ def test_a_lone_refused_round_shows_neither_a_reset_nor_a_scale():
     assert result.vote_scale is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     by_profile(

@@ -88,6 +88,7 @@ def test_differences(name, says_as_recorded):
     says_as_recorded(f"{prepared.algorithm.name}, {words}", tolerance=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SPECIMENS)
 def test_verdict(name, says_as_recorded):
     says_as_recorded(check(SPECIMENS[name]()))

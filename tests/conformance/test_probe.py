@@ -41,6 +41,7 @@ def test_one_fault_gives_one_small_finding_with_its_cause(name, says_as_recorded
     says_as_recorded(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_faults_of_tutorials(name, says_as_recorded):
     program, cause = FAULTY[name]
@@ -56,6 +57,7 @@ def test_two_faults_give_two_findings():
     assert causes == {"half-step", "nan-at-zero-error"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "algorithm"),
     [
@@ -145,6 +147,7 @@ def test_a_search_that_is_cut_short_is_inconclusive():
     assert probe(FAULTS["half step"].program, budget=1e-6).verdict == "departs"
 
 
+@pytest.mark.slow
 def test_a_large_problem_that_is_skipped_for_time_is_inconclusive():
     def slow(problem):
         return forever(problem) if len(problem.labels) > 1000 else PLAIN(problem)
@@ -154,6 +157,7 @@ def test_a_large_problem_that_is_skipped_for_time_is_inconclusive():
     assert "Raise the timeout" in result.to_dict()["doubts"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most", [3, 5, 50])
 def test_a_ceiling_on_the_rounds_is_named(most):
     (found,) = quick(lambda problem: PLAIN(problem.but(rounds=min(most, problem.rounds)))).findings
@@ -166,6 +170,7 @@ def test_refusing_every_problem_is_a_finding(algorithm):
     assert "never returns a round" in found.cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", ["final_predictions", "query_predictions"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_model_without_rounds_is_fine_if_it_predicts_rightly(field, sign):
@@ -180,6 +185,7 @@ def test_a_model_without_rounds_is_fine_if_it_predicts_rightly(field, sign):
     assert [each.kind for each in quick(program).findings] == ["empty-model"] * (sign < 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["double step", "ignores the weights", "at most 3 rounds"])
 def test_a_failed_assertion_ends_with_a_line_to_paste(name):
     def mine(problem):

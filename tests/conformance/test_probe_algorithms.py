@@ -22,6 +22,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_ours_passes(name):
     result = quick(partial(ours, ALGORITHMS[name]), name)
@@ -29,6 +30,7 @@ def test_ours_passes(name):
     assert "rows outside the training set" not in result.not_exercised
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "fault"),
     by_profile(
@@ -48,6 +50,7 @@ def test_a_fault_is_caught(name, fault):
     assert KINDS[fault] in [each.kind for each in found]
 
 
+@pytest.mark.slow
 def test_answers_that_show_nothing_are_inconclusive():
     def bare(problem):
         rounds = ours(ALGORITHMS["arc-x4"], problem)["rounds"]
@@ -80,6 +83,7 @@ def test_problems_follow_from_what_an_algorithm_declares():
         assert not all(row in each.features for row in each.queries)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", by_profile(["adaboost"], ["adaboost", "mine"]))
 def test_your_own_algorithm_is_held_to_its_own_rules(name):
     def half_step(state, predictions):

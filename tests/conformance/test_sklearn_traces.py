@@ -11,6 +11,7 @@ from refboost import Dataset, InputError, check, trace_of
 from tests.profiles import by_profile
 
 
+@pytest.mark.slow
 def test_a_long_run_conforms_and_one_altered_alpha_departs():
     rounds = by_profile(300, 3000)
     features, labels = load_breast_cancer(return_X_y=True)

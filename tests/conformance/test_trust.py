@@ -39,6 +39,7 @@ def test_a_dialect_never_departs(dialect, options, is_declared):
     assert result.verdict != "departs", str(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fields", [FIELDS, ()])
 @pytest.mark.parametrize(
     ("fault", "causes"),

@@ -1,8 +1,8 @@
 """Graphs from TU folders, gSpan files and networkx, and on the command line."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
+import networkx as nx
 import pytest
 
 from refboost import Dataset, Graph, InputError, read_graphs
@@ -82,22 +82,20 @@ def test_a_faulty_file_is_refused_by_its_place(make, message):
         read_graphs(make())
 
 
-def like_networkx(key="label", directed=False):
-    return SimpleNamespace(
-        nodes=lambda data: [("a", {key: 0}), ("b", {key: 1.0})],
-        edges=lambda data: [("b", "a", {"label": 2})],
-        is_directed=lambda: directed,
-        is_multigraph=lambda: False,
-    )
+def in_networkx(key="label", kind=nx.Graph):
+    graph = kind()
+    graph.add_nodes_from([("a", {key: 0}), ("b", {key: 1.0})])
+    graph.add_edge("b", "a", label=2)
+    return graph
 
 
 def test_networkx_graphs_are_read_by_their_attributes():
-    assert Dataset.from_arrays([like_networkx()], [1]).features.graphs == (PAIR,)
-    assert Graph.from_networkx(like_networkx("atom"), "atom", None) == Graph([0, 1], [(0, 1, 0)])
+    assert Dataset.from_arrays([in_networkx()], [1]).features.graphs == (PAIR,)
+    assert Graph.from_networkx(in_networkx("atom"), "atom", None) == Graph([0, 1], [(0, 1, 0)])
     with pytest.raises(InputError, match=r"row 0 .* no attribute 'label', only .'atom'."):
-        Dataset.from_arrays([like_networkx("atom")], [1])
+        Dataset.from_arrays([in_networkx("atom")], [1])
     with pytest.raises(InputError, match="directed"):
-        Graph.from_networkx(like_networkx(directed=True))
+        Graph.from_networkx(in_networkx(kind=nx.DiGraph))
 
 
 def test_the_command_fits_tests_and_traces_graphs(cli):

@@ -62,6 +62,7 @@ def _system(request, monkeypatch):
             monkeypatch.delattr(signal, name)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_system")
 @pytest.mark.parametrize(
     ("reply", "kind", "words"),

@@ -189,13 +189,16 @@ def on_threads():
         yield
 
 
-def test_jobs_go_through_joblib(monkeypatch, on_threads):
-    counts = []
-    monkeypatch.setattr(bagging, "Parallel", lambda count: counts.append(count) or Parallel(1))
+@pytest.mark.parametrize(("learner", "backend"), [("stump", None), (None, "threads")])
+def test_jobs_go_through_joblib(monkeypatch, on_threads, learner, backend):
+    asked = []
+    monkeypatch.setattr(
+        bagging, "Parallel", lambda count, prefer: asked.append((count, prefer)) or Parallel(1)
+    )
     models = [
-        BaggingClassifier("stump", n_jobs=it, random_state=0).fit(X, Y).model_ for it in (1, 2)
+        BaggingClassifier(learner, 2, n_jobs=it, random_state=0).fit(X, Y).model_ for it in (1, 2)
     ]
-    assert (models[0], counts) == (models[1], [2])
+    assert (models[0], asked) == (models[1], [(2, backend)])
 
 
 def test_the_out_of_bag_score_of_a_regressor_is_weighted():

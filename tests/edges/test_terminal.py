@@ -34,6 +34,7 @@ def read_until(terminal, pattern):
     return seen.decode(errors="replace")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "shown"),
     [

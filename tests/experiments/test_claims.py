@@ -8,6 +8,7 @@ from tests.experiments.claims import CLAIMS, margins
 from tests.experiments.claims.problems import PROBLEMS, drawn
 
 
+@pytest.mark.slow
 def test_quick_mode_draws_every_figure_that_needs_no_data(tmp_path, capsys):
     assert main(["claims", "--quick", "--output", str(tmp_path)]) == 0
     assert {path.stem for path in tmp_path.iterdir()} == set(CLAIMS) - {"letter"}
@@ -17,6 +18,7 @@ def test_quick_mode_draws_every_figure_that_needs_no_data(tmp_path, capsys):
     assert "letter.png is skipped" in printed
 
 
+@pytest.mark.slow
 def test_quick_mode_leaves_the_manuals_figures_alone(capsys):
     assert main(["claims", "--quick"]) == 2
     assert "--output" in capsys.readouterr().err

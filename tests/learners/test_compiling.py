@@ -79,6 +79,7 @@ assert "numba" not in sys.modules
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+@pytest.mark.slow
 def test_checking_a_model_of_the_breast_cancer_data_does_not_load_numba():
     script = """
 import sys, refboost

@@ -35,6 +35,7 @@ def command(request, tmp_path_factory):
     return [program, source]
 
 
+@pytest.mark.slow
 def test_the_programs_pass_the_probe(command):
     program = Program(command, startup=60)
     result = assert_conforms(program, cases=1, timeout=60, initial_weights=True, learning_rate=True)
