@@ -8,7 +8,10 @@ import pytest
 from attrs import evolve
 
 from refboost import Dataset, InputError, TreeLearner, adtree, check, plots, trace_of
+from refboost.data.features import Column
 from refboost.edges.summary import summary, summary_lines
+from refboost.learners.splits import NO, YES, Split
+from refboost.learners.trees.alternating import Rule
 from refboost.sklearn import AdaBoostClassifier
 from tests.algorithms.test_peer_runs import assert_agree, assert_same_split, loaded
 
@@ -146,3 +149,11 @@ def test_probabilities_follow_each_programs_link(like, multiple):
 def test_with_no_test_to_make_a_round_refits_the_root():
     model = adtree.fit(Dataset.from_arrays([[0]] * 4, [0, 1, 1, 1]), 30)
     assert model.scores([[0]]) == pytest.approx([math.log(3) / 2])
+
+
+def test_a_rule_reads_as_its_test_and_the_way_to_it():
+    first, second, third = (Split(Column(at, name), 0.5) for at, name in enumerate("abc"))
+    rule = Rule(DATA.schema, third, np.array([1.0, -2.0, 0.0]), ((first, YES), (second, NO)))
+    assert repr(rule) == "Rule(1 if c <= 0.5 else -2, where a <= 0.5 and not b <= 0.5)"
+    assert str(evolve(rule, path=())) == "1 if c <= 0.5 else -2"
+    assert str(evolve(rule, split=None)) == "always 1"

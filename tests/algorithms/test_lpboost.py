@@ -181,3 +181,12 @@ def test_the_first_weights_may_balance_the_classes(first, verdict):
     balanced = np.where(labels > 0, first / (labels > 0).sum(), 1 / (labels < 0).sum())
     run["rounds"][0] |= {"weights": balanced, "error": None}
     assert check(run).verdict == verdict
+
+
+def test_a_model_without_rounds_has_no_objective_and_each_stage_has_its_own_votes():
+    model = lpboost.fit(DATA, 5)
+    assert (model.first(0).objective, model.first(0).solutions) == (None, ())
+    assert model.first(2).objective == model.solutions[1].objective
+    for count, staged in enumerate(model.staged_sums(FEATURES), start=1):
+        assert staged.scores == pytest.approx(model.first(count).sum_of_votes(FEATURES).scores)
+        assert (staged.size, staged.voters, len(staged.table)) == (1, count, len(DATA))

@@ -12,7 +12,8 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 
 from refboost import Dataset, FisherLearner, InputError, NaiveBayesLearner, m2, mh, samme
 from refboost.learners import fisher
-from refboost.values.distribution import FloatDistribution, proportional_to
+from refboost.learners.scoring import RangeScaler, moments
+from refboost.values.distribution import FloatDistribution, float_distribution, proportional_to
 
 BAYES, FISHER = NaiveBayesLearner(), FisherLearner()
 both = pytest.mark.parametrize("learner", [BAYES, FISHER], ids=["bayes", "fisher"])
@@ -146,3 +147,29 @@ def test_fisher_gives_the_same_answers_a_few_rows_at_a_time():
     whole = probabilities()
     with patch.object(fisher, "_BLOCK_CELLS", 1):
         assert probabilities() == pytest.approx(whole, abs=1e-12)
+
+
+def test_fisher_gives_a_missing_or_new_category_the_weighted_mean_of_the_present_ones():
+    data = Dataset.from_arrays([["a"], ["b"], ["b"], [None]], [0, 1, 0, 1], [1, 1, 2, 4])
+    fisher = FisherLearner().prepare(data)(float_distribution(data.weights), (0, 1))
+    assert fisher.centre == pytest.approx([0.25, 0.75])
+    table = fisher.design.table(data.schema.encode([["b"], ["z"], [None]]))
+    assert np.array_equal(table, [[0, 1], [np.nan] * 2, [np.nan] * 2], equal_nan=True)
+    assert repr(fisher) == "Fisher(1 columns, 2 classes)"
+
+
+def test_moments_leave_missing_entries_out():
+    means, variances = moments(np.array([[1.0], [np.nan], [4.0]]), np.array([0.5, 0.25, 0.25]))
+    assert (means, variances) == (pytest.approx([2]), pytest.approx([2]))
+
+
+def test_a_range_is_scaled_from_its_point_that_is_nearest_0():
+    features = Dataset.from_arrays([[3, -3, -1], [5, -5, 4]], [0, 1]).features
+    scaled = RangeScaler.of(features, np.arange(2)).measure(features)
+    assert scaled.tolist() == [[0, 0, -0.25], [1, -1, 1]]
+
+
+def test_naive_bayes_fills_in_a_variance_that_is_0_or_unknown():
+    data = Dataset.from_arrays([[0], [1], [None]], [0, 1, 2])
+    normals = NaiveBayesLearner().prepare(data)(float_distribution(data.weights), (0, 1)).factors[0]
+    assert normals.variances.ravel() / 0.25 == pytest.approx([1e-9, 1e-9, 1])

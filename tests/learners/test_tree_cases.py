@@ -141,3 +141,28 @@ def test_many_thresholds_cost_a_column_its_small_lead(threshold_cost, column):
     data = Dataset.from_arrays(np.column_stack([rows, flag]), labels)
     tree = learn(TreeLearner(1, confidence=None, threshold_cost=threshold_cost, cases=40), data)
     assert tree.split().column.index == column
+
+
+def test_a_split_gains_the_fall_in_impurity_times_its_nodes_weight():
+    weights = [1e-30] * 4  # A scale of the weights changes nothing.
+    tree = learn(FULL, line([0, 1, 2, 2], weights))
+    assert tree.gains[tree.columns >= 0] == pytest.approx([np.log(2), np.log(2) / 2])
+    tree = learn(RegressionTreeLearner(), line([0.0, 1.0, 8.0, 9.0], weights))
+    assert tree.gains[tree.columns >= 0] / tree.gains[0] == pytest.approx([1, 1 / 128, 1 / 128])
+
+
+def test_a_pruned_split_leaves_nothing_behind():
+    labels = [0] * 10 + [1] + [0] * 10 + [1] * 20
+    tree = learn(TreeLearner(min_cases=1, threshold_cost=False, cases=41), line(labels))
+    assert (str(tree), tree.depth) == ("1 split, depth 1, first x[0] <= 20.5", 1)
+    assert (tree.values.tolist(), (tree.gains > 0).tolist()) == ([20.5, 0, 0, 0], [1, 0, 0, 0])
+
+
+@pytest.mark.parametrize(("cases", "splits"), [(3, 1), (2, 0)])
+def test_a_branch_needs_its_least_weight_to_the_nearest_case(cases, splits):
+    assert learn(TreeLearner(confidence=None, cases=cases), line([0, 1])).split_count == splits
+
+
+def test_a_leaf_does_not_answer_minus_zero():
+    for targets in [-0.0, -0.0], [-1.0, 1.0]:
+        assert not np.signbit(learn(RegressionTreeLearner(0), line(targets)).answers)

@@ -197,3 +197,16 @@ def test_of_the_terms_that_only_one_row_has_the_first_is_chosen():
     data = Dataset.from_arrays(texts, [1, 0, 0], text=["text"])
     for learner in StumpLearner(), TreeLearner(min_cases=0, confidence=None):
         assert "text has 'y'" in str(adaboost.fit(data, 1, learner=learner).rounds[0].hypothesis)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_everyday_trees_are_the_oracles(seed):
+    """Hypothesis favours the simplest tables, on which there is little to choose or to prune."""
+    random = np.random.default_rng(seed)
+    kinds = [(KINDS[random.integers(4)], random.random() < 0.5) for _ in range(4)]
+    options = [2, 0, 1, 4][seed % 4], [0.25, None, 0.05][seed % 3], seed % 5 > 1
+    learner = TreeLearner(None, *options, cases=[30, 100, 12, 300, 60, 2000, 45][seed % 7])
+    data = dataset(kinds, *(table := sample(seed, kinds)))
+    rows = oracle_rows(kinds, *table, learner.cases)
+    expected, _ = tree_oracle.classification_tree(rows, learner, len(data.classes), 99)
+    assert nested(learn(learner, data)) == expected

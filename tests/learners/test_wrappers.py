@@ -5,9 +5,11 @@ from datetime import date
 
 import numpy as np
 import pytest
+from attrs import evolve
 from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -136,3 +138,151 @@ def test_pipelines_read_text_and_categories(encoder, text):
 def test_the_wrong_kind_of_estimator_is_refused():
     with pytest.raises(rb.InputError, match="needs a regressor"):
         rb.r2.fit(DATA, learner=DecisionTreeClassifier())
+
+
+@pytest.mark.parametrize("make", [list, np.array])
+def test_a_resampled_learner_gets_the_size_the_seed_and_the_arithmetic(make):
+    class Watching:
+        def prepare(self, data):
+            return lambda weights, seed: (len(data), weights.is_exact, seed)
+
+    weights = proportional_to(W, exact=make is list)
+    assert rb.Resampled(Watching(), 1).prepare(DATA)(weights, (3, 4)) == (1, make is list, (3, 4))
+
+
+def test_a_resampled_estimator_gets_the_size():
+    assert once(rb.Resampled(KNeighborsClassifier(1), 30)).estimator.n_samples_fit_ == 30
+
+
+def test_an_estimator_that_takes_no_weights_gets_the_rounds_draw_unless_they_are_equal():
+    learner = rb.EstimatorLearner(KNeighborsClassifier(1))
+    assert once(learner).estimator._y.tolist() == Y[draw(proportional_to(W), (0, 1))].tolist()
+    assert once(learner, [2] * 60).estimator._y.tolist() == Y.tolist()
+
+
+class Plain:
+    """An estimator with nothing but `fit` and `predict`. It keeps what it was given."""
+
+    def __init__(self, answer=0, needs=()):
+        self.answer, self.needs = answer, needs
+
+    def fit(self, features, labels, sample_weight=None):
+        if not set(self.needs) <= set(labels):
+            raise ValueError("a class is missing")
+        self.given = features, labels, sample_weight
+
+    def predict(self, features):
+        return self.answer if isinstance(self.answer, str) else [self.answer] * len(features)
+
+
+def test_a_regressor_gets_only_the_rows_that_have_weight():
+    hypothesis = once(rb.EstimatorLearner(Plain(), numeric=True), [0, 1, 3] + [0] * 57, TARGETS)
+    assert_allclose(hypothesis.estimator.given[2], [0.5, 1.5])
+    assert hypothesis.predict(X).dtype == float
+
+
+def test_a_classifier_that_needs_every_class_gets_every_row():
+    hypothesis = once(rb.EstimatorLearner(Plain(needs=[2])), [1, 3] + [0] * 58)
+    assert_allclose(hypothesis.estimator.given[2], [0.5, 1.5] + [0] * 58)
+
+
+def test_an_estimator_gets_the_callers_words_and_empty_text_for_none():
+    data = rb.Dataset.from_arrays([["a b", 1], [None, 2]], ["x", "y"], text=[0])
+    features, labels, _ = once(rb.EstimatorLearner(Plain()), [1, 1], data).estimator.given
+    assert (features.tolist(), labels.tolist()) == ([["a b", 1], ["", 2]], ["x", "y"])
+    alone = rb.Dataset.from_arrays([["a b"], [None]], [0, 1], text=[0])
+    assert once(rb.EstimatorLearner(Plain()), [1, 1], alone).estimator.given[0].tolist() == [
+        "a b",
+        "",
+    ]
+
+
+def test_a_pipeline_hands_the_weights_to_its_last_step():
+    pipeline = make_pipeline(StandardScaler(), StandardScaler(), DecisionTreeClassifier())
+    weights = once(rb.EstimatorLearner(pipeline)).estimator[-1].tree_.weighted_n_node_samples
+    assert weights[1] % 1
+
+
+def test_a_function_may_return_an_object_that_predicts():
+    hypothesis = rb.samme.fit(DATA, 1, learner=lambda *given: GaussianNB().fit(*given)).rounds[0]
+    assert str(hypothesis.hypothesis) == "predict"
+
+
+def test_importances_come_from_an_estimators_own_or_else_from_a_trees_splits():
+    model = rb.samme.fit(DATA, 1, learner=DecisionTreeClassifier(max_depth=2))
+    due = model.rounds[0].hypothesis.estimator.feature_importances_
+    assert_allclose(list(rb.feature_importances(model).values()), due)
+    model = rb.samme.fit(DATA, 1, learner="tree")
+    tree = evolve(model.rounds[0].hypothesis, gains=np.zeros(0))
+    bare = evolve(model, rounds=(evolve(model.rounds[0], hypothesis=tree),))
+    counts = np.bincount(tree.columns[tree.columns >= 0], minlength=3)
+    assert_allclose(list(rb.feature_importances(bare).values()), counts / counts.sum())
+
+
+PAIR = rb.Dataset.from_arrays(X, Y > 0)
+WORDS = rb.Dataset.from_arrays({"t": ["a b", "c"], "c": ["p", "q"]}, [0, 1], text=["t"])
+GRAPHS = rb.Dataset.from_arrays([rb.Graph("CO", [(0, 1, 1)]), rb.Graph("C")] * 2, [0, 1] * 2)
+
+
+def fitting(algorithm, learner, data=DATA, **settings):
+    return lambda: algorithm.fit(data, 1, learner=learner, **settings)
+
+
+def answering(said):
+    return lambda *given: lambda table: said
+
+
+REFUSED = {
+    "no learner": fitting(rb.samme, 3),
+    "a class of estimator": fitting(rb.samme, DecisionTreeClassifier),
+    "a regressor for classes": fitting(rb.samme, rb.EstimatorLearner(DecisionTreeRegressor())),
+    "a regressor for confidences": fitting(rb.real, DecisionTreeRegressor(), PAIR),
+    "a classifier for numbers": fitting(rb.r2, rb.StumpLearner()),
+    "an old classifier for numbers": fitting(rb.r2, type("Old", (), {"_estimator_type": "c"})()),
+    "a tree for ranking": fitting(rb.rankboost, rb.TreeLearner()),
+    "a tree for rules": fitting(rb.adtree, rb.TreeLearner(), PAIR),
+    "a tree for subgraphs": fitting(rb.gboost, rb.TreeLearner(), GRAPHS),
+    "subgraphs of a table": fitting(rb.gboost, None, PAIR),
+    "a long search": fitting(
+        rb.gboost, None, evolve(GRAPHS, labels=np.array([0, 1, 0, 0])), search_limit=1
+    ),
+    "weightless graphs": fitting(
+        rb.gboost, None, evolve(GRAPHS, weights=np.array([1, 1, 0, 0])), min_support=3
+    ),
+    "confidences for M2": fitting(rb.m2, rb.Confidences("stump")),
+    "confidences inside": fitting(rb.samme, rb.Confidences("stump")),
+    "confidences of a tree": fitting(rb.real, rb.Confidences(rb.TreeLearner()), PAIR),
+    "probabilities inside": fitting(rb.samme, rb.Probabilities("stump")),
+    "an estimator that fails": fitting(rb.samme, Plain(needs=[7])),
+    "an estimator that fails on words": fitting(rb.samme, Plain(needs=[7]), WORDS),
+    "a pipeline that fails on words": fitting(rb.samme, make_pipeline(Plain(needs=[7])), WORDS),
+    "an estimator's foreign class": fitting(rb.samme, Plain(7)),
+    "an estimator's text": fitting(rb.samme, Plain("abc")),
+    "a function's foreign class": fitting(rb.samme, answering([7] * 60)),
+    "a function's text": fitting(rb.samme, answering("abc")),
+    "a function's words for numbers": fitting(rb.r2, answering(["a"] * 60)),
+    "a function's few numbers": fitting(rb.r2, answering([1])),
+    "Fisher on text": fitting(rb.samme, "fisher", WORDS),
+    "importances of no model": lambda: rb.feature_importances(3),
+    "importances of Fisher": lambda: rb.feature_importances(fitting(rb.samme, "fisher")()),
+    "no size": lambda: rb.Resampled("stump", 0),
+    "half a knot": lambda: rb.SplineLearner(0.5),
+    "many knots": lambda: rb.SplineLearner(1001),
+    "too much freedom": lambda: rb.SplineLearner(1, 5),
+    "no depth": lambda: rb.TreeLearner(-1),
+    "no case": lambda: rb.TreeLearner(cases=0),
+    "many cases": lambda: rb.TreeLearner(min_cases=2**53 + 1),
+    "much confidence": lambda: rb.TreeLearner(confidence=0.6),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_refusal_names_the_learner_and_what_is_needed(name, refuses_as_recorded):
+    refuses_as_recorded(REFUSED[name])
+
+
+def test_the_ends_of_each_range_are_accepted():
+    assert rb.SplineLearner(1000, 2.5).knots == 1000
+    assert rb.SplineLearner(1, 4.5).knots == 1
+    assert rb.TreeLearner(min_cases=2**53, confidence=0.5, cases=1).confidence == 0.5
+    assert rb.StumpLearner("gini").criterion == "gini"
