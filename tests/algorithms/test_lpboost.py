@@ -190,3 +190,30 @@ def test_a_model_without_rounds_has_no_objective_and_each_stage_has_its_own_vote
     for count, staged in enumerate(model.staged_sums(FEATURES), start=1):
         assert staged.scores == pytest.approx(model.first(count).sum_of_votes(FEATURES).scores)
         assert (staged.size, staged.voters, len(staged.table)) == (1, count, len(DATA))
+
+
+def changed(number, **fields):
+    run = trace(Primal(), PROBLEM | {"rounds": 4})
+    run["rounds"][number - 1] |= fields
+    return run
+
+
+FLAWS = {
+    "uneven start": lambda: changed(1, weights=np.arange(40.0) % 3 + 1, error=None),
+    "error": lambda: changed(2, error=0.9),
+    "old weights": lambda: changed(3, weights=changed(1)["rounds"][1]["weights"]),
+    "negative vote": lambda: changed(1, alpha=-0.25),
+    "gap": lambda: changed(2, alpha=9),
+    "answers": lambda: changed(1) | {"final_predictions": [1] * 40},
+    "one hypothesis": lambda: (
+        changed(1)
+        | {"rounds": [{"predictions": changed(1)["rounds"][0]["predictions"], "alpha": 1}] * 2}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FLAWS)
+def test_each_flaw_is_placed_and_put_in_words(name, says_as_recorded):
+    result = check(FLAWS[name]())
+    assert not result
+    says_as_recorded(*str(result).splitlines()[:2], result.cause_id)

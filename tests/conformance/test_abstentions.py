@@ -66,3 +66,18 @@ def test_rows_of_one_class_let_a_hypothesis_name_the_other():
     rounds[0]["predictions"] = ["a", "a", "c", "b"]
     with pytest.raises(InputError, match="is not one of the labels"):
         check({"algorithm": "adaboost", "labels": ["a"] * 4, "rounds": rounds})
+
+
+@pytest.mark.parametrize("nothing", [None, 9])
+def test_past_two_classes_no_answer_is_a_mistake_with_no_vote(nothing):
+    """9 is the label of a row that has no weight, and so is no class."""
+    rounds = [{"predictions": [1, 1, 2, nothing, 9], "alpha": np.log(6), "error": 0.25}]
+    trace = {"algorithm": "samme", "labels": [1, 1, 2, 3, 9], "initial_weights": [1, 1, 1, 1, 0]}
+    assert check(trace | {"rounds": rounds, "final_predictions": [1, 1, 2, 2, 3]})
+
+
+def test_with_two_classes_a_weightless_label_is_a_mistake_and_no_abstention():
+    rounds = [{"predictions": [1, 1, 2, 9, 9], "alpha": np.log(3), "error": 0.25}]
+    trace = {"algorithm": "samme", "labels": [1, 1, 2, 2, 9], "initial_weights": [1, 1, 1, 1, 0]}
+    assert check(trace | {"rounds": rounds})
+    assert check(trace | {"rounds": rounds, "final_predictions": [1, 1, 2, 2, 1]}).rows == (3,)

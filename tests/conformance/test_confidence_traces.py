@@ -196,3 +196,17 @@ def test_one_class_does_not_say_which_sign_it_has():
     with pytest.raises(InputError, match="classes"):
         check(record)
     assert check(record | {"classes": [-1, 1]})
+
+
+def test_a_learner_that_saw_a_sample_is_held_to_the_rows_that_it_drew():
+    outputs = [np.log(1 / 3) / 2] * 2 + [np.log(2) / 2] * 3
+    rounds = [{"predictions": outputs, "alpha": 1, "sample": [0, 0, 0, 1, 2, 3, 3]}]
+    record = {"algorithm": REAL, "labels": [-1, 1, -1, 1, 1], "initial_weights": [1, 2, 3, 4, 5]}
+    assert check(record | {"rounds": rounds})
+    assert not check(record | {"rounds": [rounds[0] | {"sample": [0, 1, 2, 3, 3]}]})
+
+
+def test_an_old_trace_of_ours_may_come_from_any_learner():
+    odd = stump_outputs(lambda up, down: up - down)
+    reasons = [check(odd | {"source": it}).reason for it in ("refboost", "mine")]
+    assert ["a leaf outputs" in each for each in reasons] == [False, True]

@@ -85,3 +85,11 @@ def test_a_number_that_is_no_label_is_wrong_and_not_unreadable():
     trace = {"algorithm": "samme", "labels": [1, 1, 2, 0], "initial_weights": [1, 1, 1, 0]}
     assert check(trace | {"rounds": rounds, "final_predictions": [1, 2, 1, 1]}).rows == (1,)
     assert check(trace | {"rounds": rounds, "final_predictions": [1, 1, 7, 1]}).rows == (2,)
+
+
+@pytest.mark.parametrize("said", ["NaN", "NA", None, 5])
+def test_a_final_answer_that_is_no_class_is_wrong_but_0_may_stand_for_a_tie(said):
+    rounds = [{"predictions": [1, -1], "alpha": 0}]
+    trace = {"algorithm": "adaboost", "labels": [1, 1], "classes": [-1, 1], "rounds": rounds}
+    assert check(trace | {"final_predictions": [0, -1]})
+    assert check(trace | {"final_predictions": [0, said]}).rows == (1,)

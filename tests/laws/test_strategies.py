@@ -1,14 +1,25 @@
 """The published strategies reach the corners that they claim."""
 
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 import pytest
-from hypothesis import Phase, find, settings
+from attrs import astuple
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
-from refboost import Dataset, Reason, Settings, adaboost
-from refboost.conformance.strategies import Lookup, ScriptedLearner, runs, samples
+from refboost import ALGORITHMS, Dataset, Reason, Settings, adaboost
+from refboost.conformance.abilities import Abilities
+from refboost.conformance.strategies import (
+    Lookup,
+    ScriptedLearner,
+    contested_samples,
+    learnable_samples,
+    run_settings,
+    runs,
+    samples,
+    weak_learners,
+)
 
 # The draws depend on which modules are loaded, so a rare corner needs room to spare.
 SEARCH = settings(max_examples=9000, phases=[Phase.generate], derandomize=True, database=None)
@@ -73,3 +84,42 @@ def test_an_arbitrary_hypothesis_cannot_tell_zero_from_minus_zero():
     data = Dataset.from_arrays([[0.0], [-0.0], [1.0]], [0, 1, 1])
     stage = next(adaboost.run(data, learner=ScriptedLearner(((0, 0, 0),))))
     assert stage.predictions.tolist() == [1, 1, 1]
+
+
+@given(contested_samples(max_classes=3))
+def test_no_hypothesis_is_perfect_on_a_contested_sample(sample):
+    assert len(sample.rows) == len(sample.labels) == len(sample.weights) <= 12
+    assert (len(set(sample.rows[-3:])), sample.weights[-3:]) == (1, (1, 1, 1))
+    assert sample.labels[-3:] in [(0, 1, 1), (1, 0, 0)]
+
+
+@given(learnable_samples())
+def test_a_learnable_sample_is_an_interval_amid_the_other_class(sample):
+    labels, sizes = zip(*((it, len([*run])) for it, run in groupby(sample.labels)), strict=True)
+    assert labels in [(0, 1, 0), (1, 0, 1)]
+    assert {*sizes, *sample.weights} <= {1, 2, 3}
+    assert [row[0] for row in sample.rows] == [*range(sum(sizes))]
+
+
+@given(samples(max_classes=1, max_rows=2, max_columns=1, missing=False, categories=False))
+def test_a_sample_keeps_to_its_limits(sample):
+    assert (len(sample.rows) <= 2, {*sample.labels}, any(sample.weights)) == (True, {0}, True)
+    assert all(isinstance(cell, float) for (cell,) in sample.rows)
+
+
+@given(weak_learners(max_rows=3, max_rounds=2), run_settings(st.sampled_from([0.5, 3])))
+def test_scripts_and_settings_keep_to_their_limits(learner, chosen):
+    assert np.shape(learner.shifts) in [(1, 3), (2, 3)]
+    assert (chosen.exact, chosen.bit_budget) == (False, 2048)
+
+
+def test_abilities_are_found_by_starting():
+    found = [Abilities.of(ALGORITHMS[it]) for it in ("adaboost", "logitboost", "arc-x4")]
+    assert list(map(astuple, found)) == [(0, 1, 1), (1, 0, 1), (1, 1, 0)]
+    assert not Abilities.of(ALGORITHMS["glmboost"], loss="binomial").many_classes
+
+
+@given(st.sampled_from(["lpboost", "tradaboost", "adaboost.r2", "gboost"]).flatmap(runs))
+def test_a_run_keeps_to_what_its_algorithm_accepts(run):
+    assert not run.settings.exact
+    assert getattr(run.settings, "requested_rounds", 6) == 6

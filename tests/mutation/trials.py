@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from multiprocessing import RawArray, get_context
 from pathlib import Path
 
@@ -27,7 +27,7 @@ from tqdm import tqdm
 from tests.mutation.mutants import live_functions
 
 EXAMPLES = 10
-LONGEST_TEST = 3
+LONGEST_TEST = 10
 """A test that needs more seconds than this is not used."""
 MOST_BYTES = 2**32
 # Anything else, such as a crash, is reported with the survivors.
@@ -111,6 +111,7 @@ class Trials:
                 for name in modules:  # Or else every fork would import them again.
                     with suppress(Exception):
                         import_module(name)
+        self.widths = Counter(chain.from_iterable(self.covering.values()))
         self.functions = live_functions()
         for each in self.mutants:
             if not self.functions[each.file.resolve(), each.function]:
@@ -138,17 +139,17 @@ class Trials:
     def tests_for(self, mutant):
         """The likeliest to catch it for their cost come first.
 
-        The test functions take turns, each with its quickest case. A function gets more turns if
-        few of its cases reach the mutant, and a case comes sooner if it caught a neighbour.
+        A test comes sooner if it is quick, runs few lines, or caught a neighbour. It comes later
+        the more cases of its function reach the mutant, and the more of those have been listed.
         """
         tests = set().union(*(self.covering[line] for line in self.lines_of(mutant)))
         killers = dict.fromkeys(test for test in self.kills[mutant.file][::-1] if test in tests)
-        reaching, spent, turns = Counter(map(function_of, tests)), Counter(), {}
+        reaching, listed, turns = Counter(map(function_of, tests)), Counter(), {}
         for test in sorted(tests, key=lambda it: (it not in killers, self.seconds[it])):
-            name = function_of(test)
-            spent[name] += (self.seconds[test] + 0.01) / (10 if test in killers else 1)
-            turns[test] = spent[name] * reaching[name] / self.cases[name]
-        ordered = list(dict.fromkeys([*islice(killers, 2), *sorted(tests, key=turns.get)]))
+            listed[name := function_of(test)] += 1
+            cost = (self.seconds[test] + 0.005) * self.widths[test] / (1 + 9 * (test in killers))
+            turns[test] = cost * math.sqrt(listed[name]) * reaching[name] / self.cases[name]
+        ordered = list(dict.fromkeys([*islice(killers, 1), *sorted(tests, key=turns.get)]))
         starts = accumulate(map(self.seconds.get, ordered), initial=0)
         return [
             it for it, start in zip(ordered, starts, strict=False) if start < self.options.seconds
