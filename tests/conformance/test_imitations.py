@@ -18,10 +18,15 @@ from tests.conformance.specimens import SPECIMENS, compared
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
+def differences(comparison):
+    """An error is listed only if it differs, and a last bit depends on the machine."""
+    return [it for it in comparison.differences if it.quantity != "error" or not it.size < 1e-9]
+
+
 def numbers_of(plain, variant):
     try:
         replay = compare(plain.prepared, variant)
-        numbers = [len(replay.differences) / 4, bool(variant.is_fitted)]
+        numbers = [len(differences(replay)) / 4, bool(variant.is_fitted)]
         for each in replay.expected:
             numbers += [each.error, each.alpha, each.weights_gap, each.leaf.gap if each.leaf else 0]
         if variant.final_alphas:
@@ -79,7 +84,7 @@ def test_gross_faults(says_as_recorded):
 
 @pytest.mark.parametrize("name", SPECIMENS)
 def test_differences(name, says_as_recorded):
-    found = compare(prepared := compared(name).prepared).differences
+    found = differences(compare(prepared := compared(name).prepared))
     quantities = dict.fromkeys(each.quantity for each in found)
     # The allowances span many orders of magnitude, so it is their logarithms that are summed.
     rooms = np.log10([[it.rounding, it.allowance, it.float32] for it in found]).ravel()
