@@ -15,6 +15,8 @@ from tests.coq.building import (
     replace_once,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_result_rests_only_on_the_standard_axioms(proofs, tmp_path):
     assert assumptions(proofs, tmp_path) == STANDARD_AXIOMS

@@ -15,6 +15,8 @@ from refboost.values.rounds import Stop
 from refboost.values.ties import first_leader
 from tests.coq.runs import INFINITY, KINDS, Case, in_coq, in_python
 
+pytestmark = pytest.mark.slow
+
 
 @st.composite
 def cases(draw, algorithm):

@@ -14,6 +14,8 @@ from refboost import Program
 from refboost.conformance.probing.asking import NoAnswer
 from refboost.conformance.probing.problem import Problem
 
+pytestmark = pytest.mark.slow
+
 SERVE = sys.executable, "-m", "tests.zoo.serve"
 SMALL = Problem.of("adaboost", [[0], [1]], [-1, 1], 1)
 LARGE = SMALL.taking([0, 1] * 20_000)  # More than a pipe holds.
@@ -62,7 +64,6 @@ def _system(request, monkeypatch):
             monkeypatch.delattr(signal, name)
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("_system")
 @pytest.mark.parametrize(
     ("reply", "kind", "words"),

@@ -54,6 +54,7 @@ def mixed_table(seed, rows=150):
     ],
 )
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_compiling_changes_no_bit(algorithm, learner, seed):
     columns, signal, weights = mixed_table(seed)
     labels = signal if algorithm is r2 else np.digitize(signal, [-1, 1])

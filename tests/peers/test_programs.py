@@ -11,6 +11,8 @@ from tests.peers import require
 from tests.peers.r import rscript
 from tests.peers.samples import EXPORTERS, SAMPLES, WEIGHTS
 
+pytestmark = pytest.mark.slow
+
 
 def problem(sample, **settings):
     features, classes = SAMPLES[sample]
@@ -35,7 +37,6 @@ def command(request, tmp_path_factory):
     return [program, source]
 
 
-@pytest.mark.slow
 def test_the_programs_pass_the_probe(command):
     program = Program(command, startup=60)
     result = assert_conforms(program, cases=1, timeout=60, initial_weights=True, learning_rate=True)

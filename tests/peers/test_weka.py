@@ -12,6 +12,8 @@ from refboost import Dataset, Trace, adtree, check
 from tests.peers import absent, require
 from tests.peers.samples import EXPORTERS, NAMES, SAMPLES, WEIGHTS
 
+pytestmark = pytest.mark.slow
+
 JAR = os.environ.get("REFBOOST_WEKA", "/usr/share/java/weka.jar")
 TREES = "-W weka.classifiers.trees.REPTree -- -P -M 0 -L"
 CASES = {
