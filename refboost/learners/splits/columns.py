@@ -152,7 +152,7 @@ def _add_bins(table: SortedColumns, count: int, start: int, end: int, step: int)
 def _bin_cells_and_rows(table: SortedColumns, limits: Indices) -> None:
     bin_cells(table, limits)
     for column in range(len(table.row_bins)):
-        edges = table.edges[table.first_bins[column] : table.first_bins[column + 1] + 1]
+        _, edges = column_of(table, column)
         for bin_ in range(len(edges) - 1):
             for row in table.rows[edges[bin_] : edges[bin_ + 1]]:
                 table.row_bins[column, row] = bin_
