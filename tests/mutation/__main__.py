@@ -1,7 +1,6 @@
 """Mutation testing: `python -m tests.mutation PART`. docs/testing.md has the results."""
 
 import argparse
-import math
 import os
 import random
 import sys
@@ -54,8 +53,7 @@ def main():
     add("--sample", type=int, metavar="N", help="only so many mutants, drawn at random")
     add("--seed", type=int, default=0, help="of the sample")
     add("--tests", nargs="+", metavar="PATH", help="the tests to run in place of the part's own")
-    add("--record", type=Path, help="a file of mutants that were caught, to skip and to add to")
-    add("--seconds", type=float, default=math.inf, help="of tests for each mutant")
+    add("--record", type=Path, default=os.devnull, help="a file of catches, to resume from")
     add("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
 

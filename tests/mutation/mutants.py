@@ -2,9 +2,13 @@
 
 import ast
 import gc
+import math
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from hashlib import sha256
+from itertools import count, takewhile
+from operator import eq
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import NamedTuple
@@ -17,8 +21,10 @@ class Mutant(NamedTuple):
     lines: tuple[int, int]
     """The first and last line of the statement that is changed."""
     function: str
-    source: str
-    """The whole of the changed function."""
+    original: str
+    """The function's source."""
+    edit: tuple[int, int, str]
+    """The start and the end of the characters that are replaced, and what replaces them."""
     change: str
     is_wording: bool
     """Whether it only changes the letters of a phrase, such as a message."""
@@ -29,17 +35,50 @@ class Mutant(NamedTuple):
 
     @property
     def digest(self):
-        return sha256(f"{self.file}{self.source}".encode()).hexdigest()
+        return sha256(f"{self.file}{self.function}{self.original}{self.edit}".encode()).hexdigest()[
+            :16
+        ]
 
-    def code(self):
-        # A method is compiled within a class, so that `super()` still works.
-        is_method = "." in self.function
-        code = compile("class C:\n" * is_method + self.source, "mutant", "exec")
-        for name in ["C"] * is_method + [self.function.rpartition(".")[2]]:
-            code = next(
-                it for it in code.co_consts if isinstance(it, CodeType) and it.co_name == name
-            )
-        return code
+
+def by_function(mutants):
+    found = defaultdict(list)
+    for each in mutants:
+        found[each.file.resolve(), each.function].append(each)
+    return found
+
+
+def code_with(mutants):
+    """The code of one function with the changes of all of `mutants`, or None if they clash."""
+    source, function, reached = mutants[0].original, mutants[0].function, math.inf
+    for start, end, new in sorted((each.edit for each in mutants), reverse=True):
+        if end >= reached:
+            return None
+        source, reached = source[:start] + new + source[end:], start
+    return _compiled(source, function)
+
+
+@cache
+def _compiled(source, function):
+    is_method = "." in function  # It is compiled within a class, so that `super()` still works.
+    try:
+        code = compile("class C:\n" * is_method + source, "mutant", "exec")
+    except SyntaxError:
+        return None
+    for name in ["C"] * is_method + [function.rpartition(".")[2]]:
+        code = next(it for it in code.co_consts if isinstance(it, CodeType) and it.co_name == name)
+    return code
+
+
+def in_groups(mutants):
+    """Few groups, each of which a process can take on all at once."""
+    groups = defaultdict(list)
+    for siblings in by_function(mutants).values():
+        together = defaultdict(list)
+        for each in siblings:
+            number = next(it for it in count() if code_with([*together[it], each]))
+            together[number].append(each)
+            groups[number].append(each)
+    return list(groups.values())
 
 
 def live_functions():
@@ -80,9 +119,9 @@ def _mutants_in(file):
                 before = "".join(lines[node.lineno - 1 : span.start_line - 1])
                 start = lines[span.start_line - 1][: span.start_column]
                 end = lines[span.end_line - 1][span.end_column :]
-                source = (
-                    before + start + new + end + "".join(lines[span.end_line : node.end_lineno])
-                )
+                original = "".join(lines[node.lineno - 1 : node.end_lineno])
+                after = "".join(lines[span.end_line : node.end_lineno])
+                edit = _difference(original, before + start + new + end + after)
                 is_wording = (
                     type(mutation.original_node).__name__ == "SimpleString"
                     and " " in old[1:-1].strip()
@@ -90,8 +129,15 @@ def _mutants_in(file):
                 shown = (" ".join((start + it + end).split()) for it in (old, new))
                 change = "  - {}\n  + {}".format(*shown)
                 statement = _statement_at(node, span.start_line)
-                mutants[source] = Mutant(file, statement, name, source, change, is_wording)
-    return list(filter(_compiles, mutants.values()))
+                mutant = Mutant(file, statement, name, original, edit, change, is_wording)
+                mutants[name, edit] = mutant
+    return [each for each in mutants.values() if code_with([each])]
+
+
+def _difference(old, new):
+    start = sum(takewhile(bool, map(eq, old, new)))
+    kept = sum(takewhile(bool, map(eq, old[start:][::-1], new[start:][::-1])))
+    return start, len(old) - kept, new[start : len(new) - kept]
 
 
 def _statement_at(function, line):
@@ -103,11 +149,3 @@ def _statement_at(function, line):
     return node.lineno, max(line, node.body[0].lineno - 1) if hasattr(
         node, "body"
     ) else node.end_lineno
-
-
-def _compiles(mutant):
-    try:
-        mutant.code()
-    except SyntaxError:
-        return False
-    return True

@@ -1,0 +1,100 @@
+"""Which tests to try on which mutants. A mutant is caught only by a test that fails on it alone.
+
+Most mutants fail one of their first few tests. The rest would each need minutes of tests, so they
+run in groups: a test that passes with a whole group in place is taken to pass with each member. If
+one member hides another's change, that can only lower the score.
+"""
+
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import accumulate, chain, islice
+
+from tests.mutation.forks import ITEMS, SECONDS, first_failure
+
+SECONDS_ALONE = 0.3
+
+# Forks inherit these: each mutant's tests, and the number of lines that each test runs.
+REACHING, WIDTHS = {}, Counter()
+
+
+def alone(record, mutants):
+    """The verdicts on those of a file's mutants that fail one of their likeliest tests."""
+    killers, verdicts = [], {}
+    for mutant in mutants:
+        tests = _likeliest_first(REACHING[mutant], killers)
+        starts = accumulate(map(SECONDS.get, tests), initial=0)
+        tests = tests[: bisect_left(list(starts), SECONDS_ALONE)]
+        if failure := first_failure([mutant], [*record.killers.get(mutant.digest, ()), *tests]):
+            killers.append(failure[0])
+            record.add(mutant, *failure)
+            verdicts[mutant] = failure[1]
+    return verdicts
+
+
+def together(record, group):
+    """Run every test that reaches the group, quickest first, and take out those that fail one.
+
+    Returns their verdicts, and the mutants that fail a test only in company.
+    """
+    reached, verdicts, quarrelsome = defaultdict(list), {}, []
+    for mutant in sorted(group, key=lambda it: len(REACHING[it])):
+        for test in REACHING[mutant]:
+            reached[test].append(mutant)
+    tests, group = sorted(reached, key=SECONDS.get), dict.fromkeys(group)
+    while failure := first_failure(group, tests):
+        test = failure[0]
+        suspects = [each for each in reached[test] if each in group]
+        culprit = _first_needed(suspects, test)
+        if failure := first_failure([culprit], [test]):
+            record.add(culprit, *failure)
+            verdicts[culprit] = failure[1]
+        elif len(group) > 1:
+            quarrelsome.append(culprit)
+        del group[culprit]
+        tests = [
+            it for it in tests[tests.index(test) :] if any(map(group.__contains__, reached[it]))
+        ]
+    return verdicts, quarrelsome
+
+
+def _first_needed(suspects, test):
+    """The last of the shortest run of suspects that fails, by bisection.
+
+    A suspect that many tests reach has passed many already, so it counts for less.
+    """
+    chances = list(accumulate(1 / len(REACHING[each]) for each in suspects))
+    low, high = 0, len(suspects) - 1
+    while low < high:
+        half = ((chances[low - 1] if low else 0) + chances[high]) / 2
+        middle = bisect_left(chances, half, low, high - 1)
+        low, high = (
+            (low, middle) if first_failure(suspects[: middle + 1], [test]) else (middle + 1, high)
+        )
+    return suspects[low]
+
+
+def _likeliest_first(tests, killers):
+    """A test comes sooner if it is quick, runs few lines, or caught a neighbour.
+
+    It comes later the more cases of its function reach the mutant, and the more of those have been
+    listed.
+    """
+    killers = dict.fromkeys(test for test in killers[::-1] if test in tests)
+    reaching, listed, turns = Counter(map(_function_of, tests)), Counter(), {}
+    for test in sorted(tests, key=lambda it: (it not in killers, SECONDS[it])):
+        listed[name := _function_of(test)] += 1
+        cost = (SECONDS[test] + 0.005) * WIDTHS[test] / (1 + 9 * (test in killers))
+        turns[test] = cost * math.sqrt(listed[name]) * reaching[name] / _cases()[name]
+    return list(dict.fromkeys(chain(islice(killers, 1), sorted(tests, key=turns.get))))
+
+
+@cache
+def _function_of(test):
+    return ITEMS[test].nodeid.partition("[")[0]
+
+
+@cache
+def _cases():
+    return Counter(map(_function_of, range(len(ITEMS))))
