@@ -99,3 +99,18 @@ def test_a_perfect_hypothesis_must_not_be_voted_against():
 def test_more_rounds_than_were_requested_depart():
     result = check(run({}, 100, 20)[0] | {"requested_rounds": 5})
     assert (result.round, result.cause_id) == (6, "extra-rounds")
+
+
+@pytest.mark.parametrize("vote", [0.5, 1])
+def test_faults_that_mirrored_rows_cannot_tell_apart_are_both_listed(vote):
+    bits = np.random.default_rng(0).random((5, 20)) < np.linspace(0.2, 0.45, 5)[:, None]
+    hypotheses, labels = np.c_[bits, ~bits], np.arange(40) >= 20
+    weights, rounds = np.ones(40), []
+    for _ in range(4):
+        said = hypotheses[((hypotheses != labels) @ weights).argmin()]
+        odds = weights[said == labels].sum() / weights[said != labels].sum()
+        rounds.append({"predictions": said.tolist(), "alpha": vote * np.log(odds)})
+        weights = weights * np.sqrt(odds) ** (said != labels)
+    result = check({"algorithm": "adaboost", "labels": labels.tolist(), "rounds": rounds})
+    assert result.cause_id is None
+    assert "(half-step, zero-one-labels)" in result.cause

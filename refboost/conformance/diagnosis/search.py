@@ -134,7 +134,8 @@ def _attempts(plain: Comparison, any_scale: bool) -> Iterator[Explanation]:
                 # More general faults would only give way to this one.
                 if found.numbers_fitted == 0:
                     most_general = cause.generality
-                if not cause.if_several:
+                # A later variant may fit without the help of an unusual scale.
+                if not cause.if_several and replay.vote_scale in USUAL_SCALES:
                     break
 
 

@@ -33,6 +33,13 @@ def at_rates(plain: Comparison, *multiples: float) -> Iterator[Variant]:
             yield declaring(f"{rate:.6g}", learning_rate=rate)
 
 
+def steps_times(multiple: float, plain: Comparison) -> Iterator[Variant]:
+    """The update takes `multiple` times the right step, and the votes grow with it or do not."""
+    yield from at_rates(plain, multiple)
+    rate = multiple * plain.prepared.learning_rate
+    yield Variant(log_step=lambda it: multiple * it.log_step, detail=f"{rate:.6g}")
+
+
 def applied_log_step(plain: Comparison, moment: Moment) -> float:
     """The logarithm of the factor by which the round before really raised its wrong rows.
 
@@ -133,7 +140,7 @@ half_step = Cause(
     "half-step",
     "The update takes a half step, as when half the log-odds is applied to the wrong rows "
     "only: a learning rate of {}.",
-    lambda plain: at_rates(plain, 0.5),
+    partial(steps_times, 0.5),
     law=NO_EDGE,
     advice=_DECLARE_RATE,
     needs=(has_rate,),
@@ -145,13 +152,7 @@ double_step = Cause(
     "double-step",
     "The update takes a double step, as when the whole log-odds goes into exp(-alpha y h): "
     "a learning rate of {}.",
-    lambda plain: [
-        *at_rates(plain, 2),
-        # With half the log-odds as the vote, this is no usual scale for a run at that rate.
-        Variant(
-            log_step=lambda it: 2 * it.log_step, detail=f"{2 * plain.prepared.learning_rate:.6g}"
-        ),
-    ],
+    partial(steps_times, 2),
     law=NO_EDGE,
     advice=_DECLARE_RATE,
     needs=(has_rate,),
