@@ -31,7 +31,7 @@ from refboost.algorithms.losses import discount_by_loss
 from refboost.data.dataset import Dataset
 from refboost.learners import tasks
 from refboost.models.ensemble import FinishedRun
-from refboost.models.median import MedianRegressor, weighted_quantiles
+from refboost.models.median import MedianRegressor, weighted_quantile
 from refboost.models.regressor import distances
 from refboost.values.distribution import FloatDistribution, float_distribution
 from refboost.values.immutable import ARRAY, Floats, Mask, Value
@@ -92,7 +92,7 @@ def step(state: State, predictions: Floats) -> State | Stop:
 
 def model(run: FinishedRun[State]) -> MedianRegressor:
     weights = float_distribution(run.data.weights).values
-    median = weighted_quantiles(run.data.numbers[None], weights, [0.5 - ROUNDING]).item()
+    median = weighted_quantile(run.data.numbers[:, None], weights, 0.5 - ROUNDING).item()
     return MedianRegressor.of(run, baseline=median)
 
 

@@ -91,6 +91,7 @@ class Additive(Ensemble):
         leaves = voter.hypothesis.partition(table)
         leaf_of_row, outputs = leaves or (np.arange(len(table)), voter.hypothesis.outputs(table))
         votes = self.vote(alpha, outputs, len(self.schema.classes)).reshape(len(lines), -1)
+        leaf_of_row = leaf_of_row.astype(np.intp, copy=False)  # Or else each `take` would do it.
         lines = tuple(
             line + vote.take(leaf_of_row) if np.count_nonzero(vote) else line
             for line, vote in zip(lines, votes, strict=True)

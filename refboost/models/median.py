@@ -11,7 +11,7 @@ from refboost.models.regressor import Regressor
 from refboost.values.immutable import Floats
 from refboost.values.numbers import ROUNDING
 
-_BLOCK_SIZE = 2**18
+_BLOCK_SIZE = 2**16
 
 
 @frozen(repr=False)
@@ -49,9 +49,10 @@ class MedianRegressor(Regressor):
         voters = self.rounds[-1:] if math.isinf(self.rounds[-1].alpha) else self.rounds
         alphas = np.array([1 if len(voters) == 1 else each.alpha for each in voters])
         outputs = np.array([each.hypothesis.outputs(table) for each in voters])
-        return list(
-            np.hstack([weighted_quantiles(it.T.copy(), alphas, shares) for it in _blocks(outputs)])
-        )
+        return [
+            np.hstack([weighted_quantile(block, alphas, share) for block in _blocks(outputs)])
+            for share in shares
+        ]
 
 
 def _blocks(outputs: Floats) -> Iterator[Floats]:
@@ -60,13 +61,15 @@ def _blocks(outputs: Floats) -> Iterator[Floats]:
     return (outputs[:, first : first + size] for first in range(0, outputs.shape[1] or 1, size))
 
 
-def weighted_quantiles(values: Floats, weights: Floats, shares: list[float]) -> Floats:
-    """For each share, the least value of each row with that share of `weights` at or below it."""
-    order = values.argsort(axis=1)
-    below = weights.take(order).cumsum(axis=1)
-    rows = np.arange(len(values))
-    places = ((below >= min(share, 1) * below[:, -1:]).argmax(axis=1) for share in shares)
-    return np.array([values[rows, order[rows, place]] for place in places])
+def weighted_quantile(values: Floats, weights: Floats, share: float) -> Floats:
+    """In each column of `values`, the least with at least `share` of `weights` at or below it."""
+    ascending, count = np.sort(values.T.copy()).ravel(), len(values)
+    places, wanted = np.arange(0, values.size, count), share * weights.sum()
+    while count > 1:  # A binary search: each answer is among the `count` values from its place on.
+        half = count // 2
+        at_or_below = np.einsum("i,ij->j", weights, values <= ascending.take(places + half - 1))
+        places, count = places + half * (at_or_below < wanted), count - half
+    return ascending.take(places)
 
 
 def staged_medians(outputs: Floats, alphas: Floats) -> Floats:

@@ -24,7 +24,7 @@ from refboost import (
 )
 from refboost.algorithms.cross_validation import CrossValidation, folds_of
 from refboost.learners.stump import StumpLearner
-from refboost.models.median import staged_medians, weighted_quantiles
+from refboost.models.median import staged_medians, weighted_quantile
 from refboost.values.numbers import ROUNDING
 from tests.edges.saved_cases import IDS, fitted
 
@@ -86,7 +86,7 @@ def test_the_staged_medians_are_the_medians_so_far(rounds):
     table = np.array(rounds, float)
     outputs, alphas = table[:, :2], table[:, 2] / 10
     for count, medians in enumerate(staged_medians(outputs, alphas), start=1):
-        wanted = weighted_quantiles(outputs[:count].T, alphas[:count], [0.5 - ROUNDING])[0]
+        wanted = weighted_quantile(outputs[:count], alphas[:count], 0.5 - ROUNDING)
         assert medians.tolist() == wanted.tolist()
 
 

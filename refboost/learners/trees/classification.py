@@ -184,10 +184,10 @@ class _GainRatio(NamedTuple):
                 useful, sum_of_gains = useful + 1, sum_of_gains + gains[column]
 
         # The tolerance goes on the gain, since dividing by a small entropy magnifies its rounding.
-        goal = -math.inf
+        goal, cut = -math.inf, Cut(math.inf, NONE, NONE, NONE)
         for column in columns:
             if gains[column] > TIE and gains[column] >= sum_of_gains / useful - TIE:
-                self.offer(cases, criterion, table, column, sums)
+                cut = self.offer(cases, criterion, table, column, sums)
                 entropies[column] = max(_entropy_of_branches(criterion, sums) / WHOLE, TIE)
                 goal = max(goal, (gains[column] - TIE) / entropies[column])
             else:
@@ -198,7 +198,8 @@ class _GainRatio(NamedTuple):
             else:
                 wins = self.always_splits and sums.losses[column] <= least + TIE_UNITS < math.inf
             if wins:
-                return self.offer(cases, criterion, table, column, sums)
+                is_at_hand = cut.column == column
+                return cut if is_at_hand else self.offer(cases, criterion, table, column, sums)
         return Cut(math.inf, NONE, NONE, NONE)
 
     def gain(self, cut: Cut) -> float:

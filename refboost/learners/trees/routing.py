@@ -88,17 +88,16 @@ def _route(routes: Routes, cells: _Cells, nodes: Array, moving: Array) -> None:
             passed, count = count, 0
             for place in range(passed):
                 row = moving[place]
-                node = nodes[row]
-                branch = _branch(routes, node, cells, row, len(nodes))
-                nodes[row] = routes.onward[node] + branch
-                moving[count] = row
-                count += not routes.is_leaf[nodes[row]]
+                branch = _branch(routes, nodes[row], cells, row, len(nodes))
+                node = np.uint32(routes.onward[nodes[row]] + branch)
+                nodes[row], moving[np.uint32(count)] = node, row
+                count += not routes.is_leaf[node]
 
 
 @loop
 def _branch(routes: Routes, node: int, cells: _Cells, row: int, height: int) -> int:
     if cells.spans[node, 0] < 0:
-        cell = cells.dense[int(routes.columns[node]) * height + int(row)]
+        cell = cells.dense[routes.columns[node] * np.uint64(height) + row]
     else:
         place = first_at_least(cells.rows, cells.spans[node, 0], cells.spans[node, 1], row)
         is_listed = place < cells.spans[node, 1] and cells.rows[place] == row
