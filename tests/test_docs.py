@@ -29,6 +29,7 @@ def pages_with(language):
     return pytest.mark.parametrize("page", chosen, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_python_examples_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

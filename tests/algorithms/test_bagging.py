@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 import pytest
 from attrs import evolve, frozen
-from distributed import Client, LocalCluster
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from refboost import (
@@ -29,6 +28,7 @@ from refboost.learners.bootstrap import Bootstrap, bootstrapped
 from refboost.learners.sampling import draw
 from refboost.values.distribution import proportional_to
 from tests.laws.beyond_classes import line, scripted
+from tests.peers import require
 
 RANDOM = np.random.default_rng(0)
 FEATURES = RANDOM.normal(size=(40, 3))
@@ -132,6 +132,9 @@ def test_adopting_is_idempotent_and_leaves_a_replay_alone():
 @pytest.fixture(scope="module", params=["threads", "processes", "dask"])
 def executor(request):
     if request.param == "dask":
+        require("distributed")
+        from distributed import Client, LocalCluster
+
         local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
         # Without an address, the scheduler serves its health pages on every interface.
         local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}

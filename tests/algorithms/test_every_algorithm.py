@@ -103,6 +103,7 @@ def test_the_error_is_within_any_bound_at_every_round(algorithm, draw):
         assert bound is None or error <= bound * (1 + 1e-11 * size) + math.ulp(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["order", "scale", "repetition", "deletion"])
 @briefly
 @given(draw=st.data())

@@ -45,6 +45,7 @@ def test_holds_and_mostly_applies(subjects, group):
         assert count > len(telling) / 2, law.id
 
 
+@pytest.mark.slow
 @every_strategy("corners")
 def test_is_not_violated_in_the_corners(subjects, group):
     @settings(max_examples=settings().max_examples // 2)
