@@ -7,7 +7,7 @@ one member hides another's change, that can only lower the score.
 
 import math
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
 from itertools import accumulate, chain, islice
 
@@ -38,41 +38,46 @@ def together(record, group):
 
     Returns their verdicts, and the mutants that fail a test only in company.
     """
-    reached, verdicts, quarrelsome = defaultdict(list), {}, []
-    for mutant in sorted(group, key=lambda it: len(REACHING[it])):
-        for test in REACHING[mutant]:
-            reached[test].append(mutant)
-    tests, group = sorted(reached, key=SECONDS.get), dict.fromkeys(group)
+    group, verdicts, quarrelsome = sorted(group, key=lambda it: len(REACHING[it])), {}, []
+    tests, cleared = sorted(_reaching(group), key=SECONDS.get), Counter()
     while failure := first_failure(group, tests):
         test = failure[0]
-        suspects = [each for each in reached[test] if each in group]
-        culprit = _first_needed(suspects, test)
-        if failure := first_failure([culprit], [test]):
-            record.add(culprit, *failure)
-            verdicts[culprit] = failure[1]
-        elif len(group) > 1:
-            quarrelsome.append(culprit)
-        del group[culprit]
-        tests = [
-            it for it in tests[tests.index(test) :] if any(map(group.__contains__, reached[it]))
-        ]
+        suspects = sorted(group, key=lambda it: test not in REACHING[it])
+        first = cleared[test] = _first_needed(suspects, test, cleared[test])
+        for suspect in suspects[first:]:  # A test that catches one often catches its neighbours.
+            if not (failure := first_failure([suspect], [test])):
+                break
+            record.add(suspect, *failure)
+            verdicts[suspect] = failure[1]
+            group.remove(suspect)
+        if suspects[first] in group:
+            group.remove(suspects[first])
+            quarrelsome += [suspects[first]] * bool(group)
+        tests = list(filter(_reaching(group).__contains__, tests[tests.index(test) :]))
     return verdicts, quarrelsome
 
 
-def _first_needed(suspects, test):
-    """The last of the shortest run of suspects that fails, by bisection.
+def _reaching(group):
+    return set().union(*map(REACHING.get, group))
 
-    A suspect that many tests reach has passed many already, so it counts for less.
+
+def _first_needed(suspects, test, low):
+    """The place of the last in the shortest run of suspects that fails, by bisection from `low`.
+
+    A suspect that many tests reach has passed many already, so it counts for less. One that this
+    test did not reach counts for very little, but a cache may have hidden it.
     """
-    chances = list(accumulate(1 / len(REACHING[each]) for each in suspects))
-    low, high = 0, len(suspects) - 1
+    chances = list(
+        accumulate((1 if test in REACHING[it] else 1e-6) / len(REACHING[it]) for it in suspects)
+    )
+    high = len(suspects) - 1
     while low < high:
         half = ((chances[low - 1] if low else 0) + chances[high]) / 2
         middle = bisect_left(chances, half, low, high - 1)
         low, high = (
             (low, middle) if first_failure(suspects[: middle + 1], [test]) else (middle + 1, high)
         )
-    return suspects[low]
+    return high
 
 
 def _likeliest_first(tests, killers):

@@ -40,10 +40,13 @@ class Mutant(NamedTuple):
         ]
 
 
+_resolved = cache(Path.resolve)
+
+
 def by_function(mutants):
     found = defaultdict(list)
     for each in mutants:
-        found[each.file.resolve(), each.function].append(each)
+        found[_resolved(each.file), each.function].append(each)
     return found
 
 
@@ -70,12 +73,15 @@ def _compiled(source, function):
 
 
 def in_groups(mutants):
-    """Few groups, each of which a process can take on all at once."""
+    """Few groups, each of which a process can take on all at once.
+
+    Neighbours go to different groups, since two changes to one statement may cancel out.
+    """
     groups = defaultdict(list)
     for siblings in by_function(mutants).values():
         together = defaultdict(list)
-        for each in siblings:
-            number = next(it for it in count() if code_with([*together[it], each]))
+        for turn, each in enumerate(siblings):
+            number = next(it for it in count(turn % 4) if code_with([*together[it], each]))
             together[number].append(each)
             groups[number].append(each)
     return list(groups.values())
