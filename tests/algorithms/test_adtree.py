@@ -12,6 +12,7 @@ from refboost.data.features import Column
 from refboost.edges.summary import summary, summary_lines
 from refboost.learners.splits import NO, YES, Split
 from refboost.learners.trees.alternating import Rule
+from refboost.learners.trees.alternating_search import Growth, RuleLearner
 from refboost.sklearn import AdaBoostClassifier
 from tests.algorithms.test_peer_runs import assert_agree, assert_same_split, loaded
 
@@ -157,3 +158,24 @@ def test_a_rule_reads_as_its_test_and_the_way_to_it():
     assert repr(rule) == "Rule(1 if c <= 0.5 else -2, where a <= 0.5 and not b <= 0.5)"
     assert str(evolve(rule, path=())) == "1 if c <= 0.5 else -2"
     assert str(evolve(rule, split=None)) == "always 1"
+
+
+@pytest.mark.parametrize(("loss", "weight"), [("exponential", 1), ("logistic", 0.5)])
+def test_wekas_root_adds_one_to_the_weight_of_each_class(loss, weight):
+    model = adtree.fit(Dataset.from_arrays([[0]] * 4, [0, 1, 1, 1]), 0, like="weka", loss=loss)
+    assert model.intercept == pytest.approx(math.log((3 * weight + 1) / (weight + 1)) / 2)
+
+
+@pytest.mark.parametrize("is_like_weka", [False, True])
+def test_only_jboost_refits_the_root_when_that_beats_every_test(is_like_weka):
+    data = Dataset.from_arrays([[0], [0], [1], [1], [None]], [0, 1, 0, 1, 1])
+    positive, negative = np.array([[0, 1, 0, 1, 4], [1, 0, 1, 0, 0]]) / 8
+    growth = Growth(positive, negative, smoothing=0.1, rules=(), is_like_weka=is_like_weka)
+    assert (RuleLearner().prepare(data)(growth, (0, 1)).split is not None) == is_like_weka
+
+
+def test_a_missing_document_lacks_every_term():
+    data = Dataset.from_arrays({"note": ["a b", "a c", "b c", None]}, [1, 1, 0, 0], text=["note"])
+    assert adtree.fit(data, 1).scores(data.features) == pytest.approx(
+        np.array([1, 1, -1, -1]) * math.log(5) / 2
+    )

@@ -163,3 +163,32 @@ def test_another_algorithm_can_boost_subgraph_stumps():
 def test_misuse_is_refused_by_name(misuse, message):
     with pytest.raises(InputError, match=message):
         misuse()
+
+
+def dots(*label_lists):
+    return [Graph(labels, []) for labels in label_lists]
+
+
+def test_a_graph_with_no_weight_lends_a_pattern_no_support():
+    data = Dataset.from_arrays(dots("ab", "ab", "a", "a"), [1, 1, 0, 0], [1, 0, 1, 1])
+    assert len(SubgraphLearner().tree(data).roots) == 1
+
+
+def test_the_first_of_equally_good_patterns_wins():
+    data = Dataset.from_arrays(dots("ab", "ab", "c", "c"), [1, 1, 0, 0])
+    stump = SubgraphLearner().prepare(data)(proportional_to(data.weights), (0, 1))
+    assert stump.predict(dots("a", "b", "")).tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(("positive", "negative"), [(0.5, 0.1), (0.1, 0.3), (0.0, 0.2)])
+def test_the_bound_is_the_gain_of_keeping_one_classs_graphs(positive, negative):
+    total = 0.6 - 0.4
+    gains = (abs(2 * (p - n) - total) for p in (0, positive) for n in (0, negative))
+    assert SubgraphLearner.bound(positive, negative, total) == pytest.approx(max(gains))
+
+
+def test_the_search_limit_is_for_all_the_patterns_together():
+    graphs = [Graph([label, label], [(0, 1, 0)]) for label in range(200)]
+    assert len(list(PatternTree(graphs[:1], 2, 1, 1000).walk(lambda _: True))) == 2
+    with pytest.raises(InputError, match="search_limit"):
+        list(PatternTree(graphs, 2, 1, 1000).walk(lambda _: True))

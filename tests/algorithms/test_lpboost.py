@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.optimize import OptimizeResult
 
 from refboost import Dataset, InputError, Reason, check, lpboost, plots, probe, vector_files
 from refboost.sklearn import AdaBoostClassifier
@@ -217,3 +218,10 @@ def test_each_flaw_is_placed_and_put_in_words(name, says_as_recorded):
     result = check(FLAWS[name]())
     assert not result
     says_as_recorded(*str(result).splitlines()[:2], result.cause_id)
+
+
+def test_a_solver_that_fails_is_quoted(monkeypatch):
+    failure = OptimizeResult(status=4, success=False, message="lost its way")
+    monkeypatch.setattr("scipy.optimize.linprog", lambda **_: failure)
+    with pytest.raises(ArithmeticError, match=r"HiGHS .* lost its way"):
+        lpboost.fit(DATA, 1)

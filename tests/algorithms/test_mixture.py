@@ -160,3 +160,9 @@ def test_a_lead_of_rounding_alone_is_a_tie():
 def test_a_line_is_followed_for_a_billion_deviations():
     model = fitted(Dataset.from_arrays([[-1], [1], [0]], [-1, 1, 0], [1, 1, 6]), True, experts=1)
     assert model.predict([[1e8], [1e300]]) == pytest.approx([1e8, 0.5e9])
+
+
+def test_a_long_fit_makes_every_round_that_it_is_asked_for():
+    data = Dataset.from_arrays(X, Y)
+    shorter, longer = (mixture.fit(data, 3, it, numeric=True, attempts=1) for it in (130, 140))
+    assert outputs(shorter).tolist() != outputs(longer).tolist()

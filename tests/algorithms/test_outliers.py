@@ -149,3 +149,13 @@ def test_a_growth_past_the_last_float_is_infinite():
     data = Dataset.from_arrays(line(2), [0, 1], [1e300, 1e-300])
     found = outliers(data, 1, learner=scripted(data, [[0, 0]]))
     assert found.scores.tolist() == [np.inf, pytest.approx(0.5)]
+
+
+def test_a_long_run_makes_every_round_that_it_is_asked_for():
+    def counting(features, labels, weights):
+        calls.append(1)
+        return lambda table: np.arange(9) % 2 ^ (np.arange(9) == weights.argmin())
+
+    calls = []
+    outliers(Dataset.from_arrays(np.eye(9), np.arange(9) % 2), rounds=130, learner=counting)
+    assert len(calls) == 130

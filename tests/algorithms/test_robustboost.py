@@ -9,7 +9,16 @@ from attrs import evolve
 from scipy.optimize import brentq
 from scipy.special import erfc, erfcinv
 
-from refboost import InputError, Reason, StumpLearner, adaboost, check, robustboost, trace_of
+from refboost import (
+    Dataset,
+    InputError,
+    Reason,
+    StumpLearner,
+    adaboost,
+    check,
+    robustboost,
+    trace_of,
+)
 from refboost.sklearn import AdaBoostClassifier
 from refboost.values.distribution import float_distribution
 from tests.algorithms.test_peer_runs import assert_agree
@@ -139,3 +148,39 @@ def test_the_estimator_takes_it():
 def test_a_bad_setting_is_refused_by_name(name, value):
     with pytest.raises(InputError, match=name):
         robustboost.fit(DATA, **{name: value})
+
+
+def move_of(stage, alpha):
+    state = evolve(stage.before, proposed_alpha=alpha)
+    return robustboost.Move(state, np.where(stage.predictions == DATA.class_indices, 1.0, -1.0))
+
+
+@pytest.mark.parametrize(("factor", "is_taken"), [(1 + 1e-5, True), (1.002, False), (0.9, False)])
+def test_a_proposed_step_may_leave_only_a_sliver_of_the_edge(factor, is_taken):
+    for stage in islice(robustboost.run(DATA), 4):
+        assert bool(robustboost.proposed(move_of(stage, stage.round.alpha * factor))) == is_taken
+
+
+def test_a_proposed_last_step_need_only_come_close_to_the_goal():
+    last = next(it for it in robustboost.run(DATA, target_error=0.3) if it.after.time == 1)
+    move, time_left = move_of(last, None), 1 - last.before.time
+
+    def taken(shortfall):
+        goal = move.potential(0, 0) * (1 + shortfall)
+        alpha = brentq(lambda a: move.potential(a, time_left) - goal, 0, 2 * last.round.alpha)
+        return robustboost.proposed(move_of(last, alpha)) == (alpha, time_left)
+
+    assert [taken(it) for it in (-1e-5, 2e-4, 3e-4)] == [True, True, False]
+
+
+def test_the_solver_takes_the_first_root_that_doubling_passes_with_all_its_digits():
+    root = robustboost._first_root
+    assert root(lambda x: (x - 3.5) * (x - 5), 1, 100) == pytest.approx(3.5)
+    assert root(lambda x: 2e-33 - x**3, 1e-11, 1) ** 3 == pytest.approx(2e-33, rel=1e-13, abs=0)
+    assert root(lambda x: x * (1 - x), 0.3, 9) == 0
+    assert root(lambda x: 1, 0.3, 9) == 9
+
+
+def test_a_row_that_is_not_ahead_has_no_weight():
+    state = robustboost.start(Dataset.from_arrays([[0], [1], [2]], [0, 1, 1]))
+    assert robustboost.weights_at(state, np.array([-1.0, 0, 1])).values.tolist() == [0, 0, 1]

@@ -2,9 +2,18 @@
 
 import numpy as np
 import pytest
+from attrs import evolve
 from pytest import approx  # noqa: PT013
 
-from refboost import Dataset, InputError, adaboost, gamboost, glmboost, stopping
+from refboost import (
+    Dataset,
+    InputError,
+    RegressionTreeLearner,
+    adaboost,
+    gamboost,
+    glmboost,
+    stopping,
+)
 from tests.algorithms.test_glmboost_gamboost import DATA, SIGNS, X, Y, both, data_for
 
 losses = pytest.mark.parametrize("loss", ["gaussian", "binomial"])
@@ -97,3 +106,39 @@ def weighing(weight):
 def test_slips_are_refused(choose, arguments, message):
     with pytest.raises(InputError, match=message):
         choose(*arguments)
+
+
+def test_aic_needs_more_than_two_rows_beyond_the_first_rounds_freedom():
+    def choice(total, rounds):
+        data = Dataset.from_arrays([[0], [1]], [0, 1], [total / 2] * 2)
+        return stopping.by_aic(glmboost.fit(data, rounds, learning_rate=0.5), data)
+
+    assert np.isfinite(choice(2.6, 2).values).tolist() == [True, True, False]
+    assert choice(2e100, 2).rounds == 2
+    with pytest.raises(InputError, match="too few"):
+        choice(2, 0)
+
+
+def test_aic_of_a_perfect_fit_is_minus_infinity():
+    data = Dataset.from_arrays([[0], [1]], [0, 1], [5, 5])
+    assert stopping.by_aic(glmboost.fit(data, learning_rate=1), data).values[1] == -np.inf
+
+
+def test_a_sample_that_is_fitted_early_keeps_its_last_loss():
+    data = Dataset.from_arrays([[0, 0], [0, 1], [1, 0], [1, 1]] * 2, [0, 1, 2, 3, 1, 0, 4, 9])
+    model = glmboost.fit(data, 5, learning_rate=0.5)
+    model = evolve(model, settings=evolve(model.settings, learning_rate=1))
+    values = stopping.by_resampling(model, data, [[1] * 4 + [0] * 4]).values
+    assert values[2:] == approx([(1 + 1 + 4 + 36) / 4] * 4)
+    assert values[1] != approx(values[2])
+
+
+def test_resampling_hands_its_seed_to_the_learner():
+    class Listening:
+        def prepare(self, data):
+            search = RegressionTreeLearner().prepare(data)
+            return lambda problem, seed: seeds.append(seed) or search(problem, seed)
+
+    seeds = []
+    stopping.by_resampling(glmboost.fit(DATA, 2), DATA, 1, seed=7, learner=Listening())
+    assert seeds == [(7, 1), (7, 2)]

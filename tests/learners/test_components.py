@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 import pytest
+from attrs import evolve
 from scipy.interpolate import BSpline
 
-from refboost import Dataset, Loss, SplineLearner, gamboost, glmboost
+from refboost import Dataset, InputError, Loss, SplineLearner, gamboost, glmboost
 from refboost.data.features import Column
 from refboost.learners.trees.regression import RegressionTreeLearner
-from refboost.models.components import Spline
+from refboost.models.components import Component, Line, Spline
 from refboost.values.losses import LOSSES
 
 approx = pytest.approx
@@ -103,3 +104,55 @@ REFUSED = {
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_refusal_names_its_cause(name, refuses_as_recorded):
     refuses_as_recorded(REFUSED[name])
+
+
+def test_a_component_with_a_small_intercept_or_a_spline_reads_as_such():
+    line = Line(Column(0, "x"), 0.0, 1.0)
+    component = Component(fitted().schema, line, np.array([2.0]))
+    assert repr(component) == "2 * x + 0"
+    assert repr(evolve(component, basis=evolve(line, centre=-0.25))) == "2 * x + 0.5"
+    assert repr(fitted({"x": TABLE["x"]}, gamboost).rounds[0].hypothesis) == "a spline in x"
+
+
+def test_a_spline_has_the_freedom_asked_for_even_if_the_rows_barely_afford_it():
+    data = Dataset.from_arrays({"x": [0, 1, 2, 3, 4]}, range(5))
+    (spline,) = SplineLearner(6, 4.5).prepare(data).bases
+    matrix = spline.matrix(data.features)
+    smoother = matrix @ spline.inverse(matrix.T @ matrix) @ matrix.T
+    assert matrix.shape == (5, 10)
+    assert 2 * smoother.trace() - (smoother @ smoother).trace() == approx(4.5)
+
+
+def test_a_line_stays_finite_however_far_it_is_followed():
+    model = glmboost.fit(Dataset.from_arrays([[0], [1e-300]], [0, 1]), 1)
+    low, high = model.predict([[-1e300], [1e300]])
+    assert -math.inf < low < -1e90
+    assert 1e90 < high < math.inf
+
+
+def test_a_row_with_no_weight_may_have_any_label_and_any_loss():
+    rows = [[0], [1], [2]]
+    counts = Dataset.from_arrays(rows, [1, 3, -1], [1, 1, 0])
+    assert glmboost.fit(counts, 0, loss="poisson").predict([[0]]) == approx([2])
+    model = glmboost.fit(Dataset.from_arrays(rows, list("abb")), 1, loss="adaexp")
+    far = [[0], [1], [-1e9]]
+    due = model.mean_losses(Dataset.from_arrays(far[:2], list("ab")))
+    for labels in "abb", "abc":
+        assert model.mean_losses(Dataset.from_arrays(far, list(labels), [1, 1, 0])) == approx(due)
+    assert model.mean_losses(Dataset.from_arrays(far, list("abb")))[1] == math.inf
+    with pytest.raises(InputError, match=r" is not one of the model's classes$"):
+        model.mean_losses(Dataset.from_arrays(far, list("abc")))
+
+
+def test_the_effect_of_a_category_does_not_depend_on_those_asked_beside_it():
+    data = Dataset.from_arrays({"kind": [1, 1, "a", "a"]}, [0, 0, 2, 2], categorical=["kind"])
+    model = glmboost.fit(data, 1, offset=1, learning_rate=1)
+    assert model.partial_effect("kind", [1, "a"]) == approx([-1, 1])
+
+
+def test_tiny_offsets_and_huge_scores_stay_right():
+    mine = Loss("mine", None, lambda y, f: y - f - f**3 * 1e40)
+    assert mine.best_constant(np.array([2e-20]), np.ones(1)) * 1e20 == approx(1, rel=1e-12)
+    model = glmboost.fit(Dataset.from_arrays([[0], [1]], [1, 9]), 1, loss="poisson")
+    assert np.isfinite(model.predict([[1e9]])).all()
+    assert fitted(offset=1e100).intercept == 1e100

@@ -1,5 +1,6 @@
 """The search may skip a bin only if its bound is below the loss of every cut inside it."""
 
+import math
 from itertools import product
 
 import numpy as np
@@ -44,3 +45,18 @@ def test_the_bound_is_below_every_way_to_deal_out_a_bin(name, table):
     assert bound <= least + 1e-9
     if name != "entropy" and UNDECIDED not in places:
         assert bound == pytest.approx(least)
+
+
+@pytest.mark.parametrize("own", [1, 40, 49, 50, 51, 60, 99])
+def test_each_term_of_the_entropy_has_a_lower_bound_that_touches_it(own):
+    criterion = CRITERIA["entropy"](np.arange(2), np.ones(2, int))
+    term = -own * math.log(own / 50)
+    assert term - abs(own - 50) ** 3 / 1e4 <= criterion.term(0, own, 100 - own) <= term
+    assert criterion.loss(np.array([own, own, 0])) == 0
+
+
+def test_squared_error_sums_the_residuals_of_each_sign_apart():
+    criterion, statistics = criteria.SquaredError([1, 2, 4], [5, -3, 6]), [0, 0, 0]
+    for row in range(3):
+        criterion.add(statistics, row)
+    assert statistics == [7, 11, -3]

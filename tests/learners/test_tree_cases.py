@@ -8,9 +8,11 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
-from refboost import Dataset, InputError, RegressionTreeLearner, TreeLearner
+from refboost import Dataset, InputError, RegressionTreeLearner, StumpLearner, TreeLearner
 from refboost.learners.splits import loops
 from refboost.learners.trees.pruning import pessimistic_errors
+from refboost.learners.trees.routing import routes_of
+from refboost.learners.trees.weighing import stable_sum
 from tests.learners.test_tree_search import FULL, learn
 
 LARGEST = sys.float_info.max
@@ -166,3 +168,53 @@ def test_a_branch_needs_its_least_weight_to_the_nearest_case(cases, splits):
 def test_a_leaf_does_not_answer_minus_zero():
     for targets in [-0.0, -0.0], [-1.0, 1.0]:
         assert not np.signbit(learn(RegressionTreeLearner(0), line(targets)).answers)
+
+
+@pytest.mark.parametrize(("odd", "threshold"), [(4, 4.5), (5, 4.5), (6, 5.5)])
+def test_a_threshold_needs_a_tenth_of_the_cases_per_class_on_each_side(odd, threshold):
+    learner = TreeLearner(1, confidence=None, threshold_cost=False, cases=100)
+    assert learn(learner, line([1] * odd + [0] * (100 - odd))).split().value == threshold
+
+
+@pytest.mark.parametrize("gaps", [0, 1])
+def test_a_lone_threshold_costs_nothing(gaps):
+    """The 2 is too rare for a branch, so the number only ties with the category after it."""
+    number = [0] * 8 + [1] * 7 + [2] + [None] * gaps
+    kind = ["a"] * 8 + ["b"] * 8 + [None] * gaps
+    data = Dataset.from_arrays({"number": number, "kind": kind}, [0] * 8 + [1] * (8 + gaps))
+    assert learn(TreeLearner(1, cases=len(data)), data).split().column.name == "number"
+
+
+@pytest.mark.parametrize(("lead", "column"), [(1e-13, 0), (1e-10, 1)])
+def test_a_later_column_must_lead_by_more_than_rounding(lead, column):
+    square = [[0, 0], [1, 0], [0, 1], [1, 1]]
+    targets = Dataset.from_arrays(square, [0, 1, 1 + lead, 2])
+    assert learn(RegressionTreeLearner(1), targets).split().column.index == column
+    classes = Dataset.from_arrays(square, [0, 1, 1, 1], [1, 1, 1 + lead, 1])
+    assert learn(StumpLearner("gini"), classes).feature == column
+
+
+def test_the_gain_of_a_very_light_node_is_as_small_as_its_weight():
+    tree = learn(FULL, line([0, 1, 2], [1, 1e-30, 1e-30]))
+    assert tree.gains[tree.columns >= 0][1] / 2e-30 == pytest.approx(np.log(2))
+
+
+def test_a_sum_of_three_terms_does_not_depend_on_their_order():
+    orders = itertools.permutations([0.1, 0.2, 0.3])
+    assert len({stable_sum(np.array(terms)) for terms in orders}) == 1
+
+
+def test_a_tree_that_is_put_together_wrongly_is_refused():
+    data = Dataset.from_arrays([[0, 0], [0, 1], [0, 2]], [0, 1, 0])
+    tree = learn(FULL, data)
+    with pytest.raises(InputError, match=r"^features has fewer columns .* fitted with$"):
+        tree.outputs(line([0, 1]).features)
+    with pytest.raises(InputError, match=r"^a tree's nodes must be .* three children each$"):
+        routes_of(np.array([-1, 0, -1, -1]), np.zeros(4), data.schema.columns)
+
+
+@pytest.mark.parametrize("classes", [256, 257])
+def test_a_stump_tells_apart_more_classes_than_a_byte_holds(classes):
+    weights = [1] * (classes - 1) + [9]
+    stump = learn(StumpLearner(), line(range(classes), weights))
+    assert stump.predict([[classes]]).tolist() == [classes - 1]

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from attrs import evolve
 from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.ensemble import BaggingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
@@ -16,6 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 import refboost as rb
+from refboost.learners.function import FunctionLearner
 from refboost.learners.sampling import draw
 from refboost.values.distribution import proportional_to
 
@@ -286,3 +289,52 @@ def test_the_ends_of_each_range_are_accepted():
     assert rb.SplineLearner(1, 4.5).knots == 1
     assert rb.TreeLearner(min_cases=2**53, confidence=0.5, cases=1).confidence == 0.5
     assert rb.StumpLearner("gini").criterion == "gini"
+
+
+def test_an_estimator_is_cloned_so_that_it_forgets_an_earlier_fit():
+    def fresh():
+        return BaggingClassifier(n_estimators=2, warm_start=True)
+
+    used, new = (once(rb.EstimatorLearner(it)) for it in (fresh().fit(X, Y[::-1]), fresh()))
+    assert used.probabilities(X).tolist() == new.probabilities(X).tolist()
+
+
+def test_every_round_gives_its_estimator_another_seed():
+    search = rb.EstimatorLearner(ExtraTreeClassifier(max_depth=1)).prepare(DATA)
+    seeds = {search(proportional_to(W), (0, t)).estimator.random_state for t in range(30)}
+    assert len(seeds) == 30
+
+
+@pytest.mark.parametrize("wrapper", [rb.Confidences, rb.Probabilities])
+def test_sparse_rows_stay_sparse_for_an_estimators_own_numbers(wrapper, monkeypatch):
+    monkeypatch.setattr("refboost.data.sparse.MOST_DENSE_CELLS", 0)
+    data = rb.Dataset.from_arrays(sparse.csr_array(X), Y > 0)
+    model = rb.real.fit(data, 1, learner=wrapper(LogisticRegression()))
+    assert model.error(data) < 0.3
+    assert model.rounds[0].hypothesis.predict(sparse.csr_array(X)).shape == (60,)
+
+
+def test_a_hypothesis_that_is_an_object_reads_as_that_object():
+    class Always:
+        def __call__(self, table):
+            return [0] * len(table)
+
+        def __str__(self):
+            return "always the first"
+
+    assert str(once(FunctionLearner(lambda *given: Always()))) == "always the first"
+
+
+def test_an_estimators_round_with_one_class_makes_no_column_important():
+    data = rb.Dataset.from_arrays(X, Y == 0, Y == 0)
+    model = rb.adaboost.fit(data, 1, learner=DecisionTreeClassifier())
+    assert set(rb.feature_importances(model).values()) == {0}
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "shape", "kind"),
+    [(rb.samme, (0,), "i"), (rb.r2, (0,), "f"), (rb.m2, (0, 3), "f")],
+)
+def test_a_task_knows_the_shape_and_the_type_of_its_outputs(algorithm, shape, kind):
+    empty = algorithm.ALGORITHM.task.no_outputs(3)
+    assert (empty.shape, empty.dtype.kind) == (shape, kind)

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from refboost import Dataset, Graph, adaboost, gboost
 from refboost.data.columns import training_features
+from refboost.data.features import plain_numbers
 from refboost.data.graphs import GraphFeatures, example_graphs
 from refboost.data.pairs import ListedPairs, Pairs, Queries
 from refboost.data.sparse import SparseFeatures
@@ -166,3 +167,18 @@ REFUSED = {
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_refusal_names_the_place_and_the_cause(name, refuses_as_recorded):
     refuses_as_recorded(REFUSED[name])
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, np.ndarray.tolist])
+def test_each_column_lies_together_in_memory(form):
+    assert training_features(form(np.eye(3))).values.flags.f_contiguous
+
+
+def test_an_array_of_floats_is_taken_whole():
+    assert plain_numbers(np.eye(2)).tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("table", [sparse.csr_array(np.eye(2)), [EDGE, PATH]])
+def test_an_unknown_attribute_is_named(table):
+    with pytest.raises(AttributeError, match="colour"):
+        _ = Dataset.from_arrays(table, [0, 1]).features.colour

@@ -12,16 +12,20 @@ from refboost import (
     adaboost,
     arc_x4,
     bagging,
+    lpboost,
     m1,
     m2,
     margin_distribution,
     mh,
     r2,
     real,
+    robustboost,
     samme,
 )
+from refboost.models.bagged import digest_of
 from refboost.models.classifier import Classifier
 from refboost.models.ensemble import FinishedRun
+from refboost.models.links import vote_shares
 from refboost.values.distribution import float_distribution
 from tests.values.test_messages import refusal
 
@@ -162,3 +166,25 @@ def test_irrational_weights_have_no_exact_mode():
 def test_with_three_classes_an_error_of_a_half_is_still_an_edge():
     data = Dataset.from_arrays([[0]] * 4, [0, 0, 1, 2])
     assert samme.fit(data, 1).rounds[0].alpha == pytest.approx(np.log(2))
+
+
+def test_classes_share_equally_where_nothing_votes():
+    assert vote_shares(np.array([[0.0, 1], [0, 0]])).tolist() == [[1, 1], [1, 0]]
+
+
+def test_a_soft_margin_model_had_no_votes_before_its_first_round():
+    assert lpboost.fit(PARTED).revised(0).rounds == ()
+
+
+@pytest.mark.parametrize("algorithm", [arc_x4, lpboost, robustboost])
+def test_a_state_with_no_use_for_a_learning_rate_is_still_one_of_adaboosts(algorithm):
+    state = algorithm.start(DATA)
+    assert (state.class_count, state.learning_rate) == (2, 1)
+
+
+def test_a_bagged_model_tells_its_own_documents_from_others():
+    one, other = (
+        Dataset.from_arrays({"note": notes}, [0, 1], text=["note"])
+        for notes in (["a b", "c d"], ["c d", "a b"])
+    )
+    assert digest_of(one) != digest_of(other)

@@ -46,3 +46,8 @@ def test_a_value_outside_a_declaration_is_refused(given, message):
     with pytest.raises(InputError) as caught:
         declared()(**given)
     assert str(caught.value) == message
+
+
+def test_a_learning_rate_is_refused_where_every_vote_is_equal():
+    with pytest.raises(InputError, match=r" every member has one vote$"):
+        Settings(learning_rate=0.5).require_rate_one()
