@@ -14,6 +14,7 @@ from pathlib import Path
 import coverage
 import pytest
 from _pytest.runner import runtestprotocol
+from _pytest.warnings import catch_warnings_for_item
 
 from tests.mutation.mutants import by_function, code_with
 
@@ -28,7 +29,8 @@ ITEMS, SECONDS, FUNCTIONS = [], {}, {}
 
 
 def passes(item):
-    return not any(report.failed for report in runtestprotocol(item, log=False))
+    with catch_warnings_for_item(item.config, item.ihook, "runtest", item):  # For its own filters.
+        return not any(report.failed for report in runtestprotocol(item, log=False))
 
 
 def lines_by_context(tracer):
@@ -64,19 +66,24 @@ def survey(numbers):
 def first_failure(mutants, tests):
     """The first test that fails because of `mutants`, and how it fails. None if they all pass."""
     while failure := _forked(mutants, tests):
-        if _is_sound(failure[0]):
+        test, verdict = failure
+        if (seconds := _seconds_in_a_fork(test)) is None:
+            tests = tests[tests.index(test) + 1 :]
+        elif verdict == "timed out" and seconds > SECONDS[test]:  # The survey's caches were warm.
+            SECONDS[test], tests = seconds, tests[tests.index(test) :]
+        else:
             return failure
-        tests = tests[tests.index(failure[0]) + 1 :]
     return None
 
 
 @cache
-def _is_sound(test):
-    """If a test failed merely for being forked, its mutants would pass for killed."""
-    return not _forked([], [test])
+def _seconds_in_a_fork(test):
+    """None if the test fails merely for being forked, or else its mutants would pass for killed."""
+    start = sum(os.times()[2:4])
+    return None if _forked([], [test], LONGEST_TEST) else sum(os.times()[2:4]) - start
 
 
-def _forked(mutants, tests):
+def _forked(mutants, tests, grace=1):
     if not tests:
         return None
     codes = {name: code_with(each) for name, each in by_function(mutants).items()}
@@ -92,7 +99,7 @@ def _forked(mutants, tests):
                 function.__code__ = changed
         for reached.value in tests:
             # Processor time, so that a busy machine kills no mutant.
-            signal.setitimer(signal.ITIMER_PROF, 1 + 3 * SECONDS[reached.value])
+            signal.setitimer(signal.ITIMER_PROF, grace + 3 * SECONDS[reached.value])
             if code := int(not passes(ITEMS[reached.value])):
                 break
     finally:

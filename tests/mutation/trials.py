@@ -90,8 +90,7 @@ class Trials:
         record = Record(self.options.record)
         caught = [each for each in self.mutants if each.digest in record.standing]
         self.verdicts |= dict.fromkeys(caught, "killed earlier")
-        begun = {each.file for each in caught}  # What is left of these goes straight to the groups.
-        untried = (it for it in self.mutants if it not in self.verdicts and it.file not in begun)
+        untried = (each for each in self.mutants if each not in self.verdicts)
         files = [list(mutants) for _, mutants in groupby(untried, lambda it: it.file)]
         with get_context("fork").Pool(self.options.jobs) as pool:
             results = pool.imap_unordered(partial(hunt.alone, record), files)
