@@ -167,3 +167,10 @@ def balanced_and_inverted():
 )
 def test_the_clues_say_where_to_look(trace, says_as_recorded):
     says_as_recorded(check(trace()))
+
+
+def test_a_second_fault_is_not_named_if_another_fits_as_well():
+    """Its wrong rows gain weight, yet against its negated alphas the update looks reversed."""
+    result = check(altered(run("half step", rounds=5), alpha=np.negative))
+    assert result.notes[0].startswith("There is a second fault, which is unknown: ")
+    assert "half-step" in result.notes[0]

@@ -96,7 +96,9 @@ def _named(fitting: list[Explanation], unknown: Diagnosis) -> Diagnosis:
     if len(details) > 1 and cause.if_several:
         words = cause.if_several
     notes = []
-    if (second := first.second) is not None:
+    if len(seconds := dict.fromkeys(str(it.second.cause.id) for it in fitting if it.second)) > 1:
+        notes.append(f"There is a second fault, which is unknown: {' or '.join(seconds)} fits.")
+    elif (second := first.second) is not None:
         notes.append(f"There is a second fault. {second.cause.words.format(second.detail)}")
     elif replay.departure is None and not cause.is_of_final_vote and final_departure(replay):
         notes.append("The finished model is not the vote of its own rounds either.")

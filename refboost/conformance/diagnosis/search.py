@@ -93,7 +93,7 @@ def pairs_of_faults(plain: Comparison, any_scale: bool) -> list[Explanation]:
     def promise(first: Explanation) -> tuple[float, bool, int]:
         return -first.replay.reach, not first.cause.is_common, first.cause.generality
 
-    found = []
+    found: list[Explanation] = []
     with np.errstate(all="ignore"):
         firsts = [it for it in _attempts(plain, any_scale=False) if is_promising(it)]
         for first in sorted(firsts, key=promise)[:_MOST_FIRST_FAULTS]:
@@ -102,8 +102,8 @@ def pairs_of_faults(plain: Comparison, any_scale: bool) -> list[Explanation]:
                 it for it in seconds if it.cause is not first.cause and it.cause.generality <= 0
             ]
             # With two faults to choose, only a close fit of the whole run is no coincidence.
-            if whole := [it for it in others if it.is_far_better and not it.replay.departure]:
-                found.append(evolve(first, second=whole[0]))
+            whole = [it for it in others if it.is_far_better and not it.replay.departure]
+            found += [evolve(first, second=it) for it in best_of(whole, first.replay)]
     return found
 
 
