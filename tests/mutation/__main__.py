@@ -1,6 +1,7 @@
 """Mutation testing: `python -m tests.mutation PART`. docs/testing.md has the results."""
 
 import argparse
+import math
 import os
 import random
 import sys
@@ -54,6 +55,7 @@ def main():
     add("--seed", type=int, default=0, help="of the sample")
     add("--tests", nargs="+", metavar="PATH", help="the tests to run in place of the part's own")
     add("--record", type=Path, default=os.devnull, help="a file of catches, to resume from")
+    add("--longest", type=float, default=math.inf, metavar="S", help="of the tests for a group")
     add("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
 

@@ -33,13 +33,14 @@ def alone(record, mutants):
     return verdicts
 
 
-def together(record, group):
-    """Run every test that reaches the group, quickest first, and take out those that fail one.
+def together(record, longest, group):
+    """Run the tests that reach the group, quickest first, and take out the mutants that fail one.
 
     Returns their verdicts, and the mutants that fail a test only in company.
     """
     group, verdicts, quarrelsome = sorted(group, key=lambda it: len(REACHING[it])), {}, []
-    tests, cleared = sorted(_reaching(group), key=SECONDS.get), Counter()
+    tests = sorted((it for it in _reaching(group) if SECONDS[it] <= longest), key=SECONDS.get)
+    cleared = Counter()  # For each test, how many of the first suspects have passed it.
     while failure := first_failure(group, tests):
         test = failure[0]
         suspects = sorted(group, key=lambda it: test not in REACHING[it])

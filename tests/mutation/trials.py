@@ -99,7 +99,9 @@ class Trials:
             waiting = [each for each in self.mutants if each not in self.verdicts]
             while waiting:
                 groups, waiting = in_groups(waiting), []
-                results = pool.imap_unordered(partial(hunt.together, record), groups)
+                results = pool.imap_unordered(
+                    partial(hunt.together, record, self.options.longest), groups
+                )
                 for verdicts, quarrelsome in tqdm(results, "in groups", len(groups)):
                     self.verdicts |= verdicts
                     waiting += quarrelsome
