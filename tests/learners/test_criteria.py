@@ -29,6 +29,7 @@ rows = st.tuples(st.integers(0, 2), st.integers(1, 1000), st.sampled_from([YES, 
 @example(table=[(0, 5, YES), (2, 9, NO), (0, 7, UNDECIDED), (2, 3, UNDECIDED)])
 @example(table=[(0, 5, YES), (2, 9, NO), (2, 3, UNDECIDED)])
 @example(table=[(0, 5, YES), (2, 9, NO), (0, 3, UNDECIDED)])
+@example(table=[(0, 1, UNDECIDED), (2, 1, UNDECIDED)])
 def test_the_bound_is_below_every_way_to_deal_out_a_bin(name, table):
     labels, weights, places = np.array(table).T
     criterion = CRITERIA[name](labels, weights)

@@ -164,7 +164,8 @@ class SquaredError(NamedTuple):
         return int(statistics[0])
 
     def term(self, k: int, weight: int, residual: int) -> float:
-        return -float(residual) * float(residual) / float(max(weight, 1))
+        # A corner of `bound` may have a residual but no weight, and must then be far below any cut.
+        return -float(residual) * float(residual) / (float(weight) + 1e-200)
 
     def loss(self, statistics: Array) -> float:
         return self.term(0, statistics[0], statistics[1] + statistics[2])
