@@ -48,12 +48,7 @@ def measure(plan):
 
 
 def draw(results):
-    figure, panels = plots.panels(len(results), sharey=True)
-    for axes, (learner, by_source) in zip(panels, results.items(), strict=True):
-        plots.bars(axes, by_source)
-        axes.set_title(learner)
-    panels[0].set_ylabel("test error, %")
-    return plots.legend(figure)
+    return plots.error_panels(results, sharey=True)
 
 
 def rows(results):

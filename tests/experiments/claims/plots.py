@@ -46,6 +46,16 @@ def bars(axes, groups):
     axes.set_xticks(range(len(groups)), list(groups))
 
 
+def error_panels(errors, **shared):
+    """`errors` maps each panel's title to the groups of its `bars`."""
+    figure, row = panels(len(errors), **shared)
+    for axes, (title, groups) in zip(row, errors.items(), strict=True):
+        bars(axes, groups)
+        axes.set_title(title)
+    row[0].set_ylabel("test error, %")
+    return legend(figure)
+
+
 def cumulative(axes, margins):
     """`margins` maps a number of rounds to the training rows' margins."""
     for rounds, values in margins.items():

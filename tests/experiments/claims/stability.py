@@ -30,12 +30,7 @@ def measure(plan):
 
 def draw(results):
     errors, _ = results
-    figure, panels = plots.panels(len(errors))
-    for axes, (name, by_learner) in zip(panels, errors.items(), strict=True):
-        plots.bars(axes, by_learner)
-        axes.set_title(name)
-    panels[0].set_ylabel("test error, %")
-    return plots.legend(figure)
+    return plots.error_panels(errors)
 
 
 def rows(results):
